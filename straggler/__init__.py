@@ -1,0 +1,1 @@
+"""A lab for pipelines that must stay right when data comes late, twice or out of order."""

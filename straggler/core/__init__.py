@@ -1,0 +1,1 @@
+"""Steps, tables, differences and results. Nothing here runs an answer."""

@@ -1,0 +1,1 @@
+"""The labs, the learner's workspace, grading and the audit."""

@@ -1,0 +1,1 @@
+"""Generating cases, shrinking failures and keeping to a budget."""
