@@ -1,0 +1,71 @@
+"""One lab: its folder, and what its `lab.yml` says."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from straggler.core.checks import Output
+from straggler.core.documents import read_document
+
+
+class OutputSpec(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    columns: dict[str, str]
+    key: list[str] = []
+
+
+class LabSpec(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    title: str
+    track: str
+    order: int
+    driver: Literal["function", "program", "dbt"]
+    extra: str | None = None
+    function: str = ""
+    parameters: list[str] = []
+    inputs: dict[str, dict[str, str]] = {}
+    outputs: dict[str, OutputSpec] = {}
+    generated: int = Field(ge=0)
+    starter_fails: str
+    hints: list[str] = Field(min_length=1)
+
+
+@dataclass(frozen=True)
+class Lab:
+    folder: Path
+    spec: LabSpec
+
+    @classmethod
+    def load(cls, folder: Path) -> "Lab":
+        return cls(folder, read_document(folder / "lab.yml", LabSpec))
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def starter(self) -> Path:
+        return next(self.folder.glob("starter.*"))
+
+    @property
+    def suffix(self) -> str:
+        return self.starter.suffix
+
+    @property
+    def solution(self) -> Path:
+        return self.folder / f"solution{self.suffix}"
+
+    @property
+    def lesson(self) -> Path:
+        return self.folder / "lesson.md"
+
+    @property
+    def outputs(self) -> dict[str, Output]:
+        return {
+            name: Output(list(output.columns), output.key)
+            for name, output in self.spec.outputs.items()
+        }
