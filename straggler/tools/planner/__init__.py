@@ -1,0 +1,1 @@
+"""The capacity planner: when do jobs start if they share a fixed capacity?"""
