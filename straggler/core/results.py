@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from straggler.core.errors import UNCHECKED_EXIT
 from straggler.core.steps import Step
 from straggler.core.tables import Difference
 
@@ -15,10 +16,6 @@ class Verdict(StrEnum):
     FAIL = "fail"
     ERROR = "error"
     UNCHECKED = "unchecked"
-
-
-BAD_INPUT_EXIT = 2
-UNCHECKED_EXIT = 3
 
 
 def overall(verdicts: Iterable[Verdict]) -> Verdict:

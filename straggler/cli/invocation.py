@@ -1,0 +1,14 @@
+"""How the program was started."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Invocation:
+    program: str
+    """What the user typed, for messages that name a command."""
+    home: Path
+    """The folder that holds `exercises/`."""
+    labs: Path | None = None
+    """Another course than the bundled one."""

@@ -1,0 +1,49 @@
+"""Reads an answer's file, and says which driver runs it."""
+
+from pathlib import Path
+
+from straggler.core.records import Problem
+from straggler.course.lab import Lab
+from straggler.drivers.protocol import CutShort
+from straggler.drivers.specs import FunctionSpec, ModelSpec, ProgramSpec, Spec
+
+MAX_BYTES = 1_000_000
+_LANGUAGES = {".py": "Python", ".sql": "SQL"}
+
+
+def read_answer(lab: Lab, path: Path) -> str:
+    """The text, with plain line ends. Raises CutShort if there is nothing that could be run."""
+
+    def refuse(reason: str) -> CutShort:
+        return CutShort(Problem(f"{path.name} {reason}"))
+
+    try:
+        # A stray byte is most often an accent in a comment, which should not cost a verdict.
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            source = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise CutShort(Problem(f"The answer is missing: there is no file {path}.")) from None
+    except OSError as error:
+        raise CutShort(Problem(f"Cannot read {path}: {error.strerror}.")) from None
+    if len(source) > MAX_BYTES:
+        raise refuse(f"is over the limit of {MAX_BYTES:,} characters. Is it the right file?")
+    if "\0" in source:
+        raise refuse("is not UTF-8 text. If your editor saved it as UTF-16, save it as UTF-8.")
+    if not source.strip():
+        raise refuse("is empty. Write your answer in it, and save it.")
+    language = _LANGUAGES.get(path.suffix.lower())
+    if language and language != _LANGUAGES.get(lab.suffix):
+        raise refuse(f"is {language}, but {lab.id} takes a {lab.suffix} file.")
+    return source
+
+
+def spec_for(lab: Lab, source: str) -> Spec:
+    spec = lab.spec
+    match spec.driver:
+        case "function":
+            return FunctionSpec(source, spec.function, spec.parameters)
+        case "program":
+            outputs = {name: output.columns for name, output in spec.outputs.items()}
+            return ProgramSpec(source, spec.function, spec.parameters, spec.inputs, outputs)
+        case "dbt":
+            return ModelSpec(source, lab.id.replace("-", "_"), lab.suffix, spec.inputs)

@@ -1,0 +1,101 @@
+"""Checks a lab itself: right answers pass, and wrong ones fail the cases that they name."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from straggler.core.cases import Expectation, Holds, Returns, Tables
+from straggler.core.results import LabResult, Verdict
+from straggler.core.tables import Table, compare
+from straggler.core.values import same
+from straggler.course.declared import declared_cases
+from straggler.course.grading import DEFAULT_SEED, grade
+from straggler.course.lab import Lab
+from straggler.course.oracle import Oracle
+from straggler.drivers.pool import Pool
+
+_CAUGHT_BY = re.compile(r"(?:#|--) Caught by: (.+)")
+
+
+@dataclass(frozen=True)
+class AuditLine:
+    lab: str
+    subject: str
+    verdict: Verdict
+    message: str
+
+
+def audit(lab: Lab, pool: Pool, seed: int = DEFAULT_SEED) -> Iterator[AuditLine]:
+    yield AuditLine(lab.id, "oracle.py", *_audit_oracle(lab, seed))
+    for path in [lab.solution, *sorted(lab.folder.glob("answers/right-*"))]:
+        yield AuditLine(lab.id, path.name, *_audit_right(grade(lab, path, pool, seed=seed)))
+
+    wrong: dict[Path, str | None] = {lab.starter: lab.spec.starter_fails}
+    for path in sorted(lab.folder.glob("answers/wrong-*")):
+        named = _CAUGHT_BY.match(path.read_text(encoding="utf-8-sig"))
+        wrong[path] = named[1].strip() if named else None
+    names = {case.name for case in declared_cases(lab)}
+    for path, name in wrong.items():
+        if name in names:
+            result = grade(lab, path, pool, only=name)
+            yield AuditLine(lab.id, path.name, *_audit_wrong(result, path == lab.starter))
+        else:
+            message = f"names no declared case: {name or 'start it with `Caught by: <case name>`'}"
+            yield AuditLine(lab.id, path.name, Verdict.FAIL, message)
+
+
+def _audit_right(result: LabResult) -> tuple[Verdict, str]:
+    for case in result.cases:
+        if case.finding:
+            verdict = Verdict.UNCHECKED if result.verdict == Verdict.UNCHECKED else Verdict.FAIL
+            return verdict, f"should pass “{case.name}”: {case.finding.summary}"
+    return Verdict.PASS, f"passes {len(result.cases)} cases"
+
+
+def _audit_wrong(result: LabResult, is_starter: bool) -> tuple[Verdict, str]:
+    (case,) = result.cases
+    if not case.finding:
+        return Verdict.FAIL, f"passes “{case.name}”, which should catch it"
+    if case.verdict == Verdict.UNCHECKED:
+        return Verdict.UNCHECKED, case.finding.summary
+    # An answer that does not even load would fail any case, and so shows nothing about this one.
+    if case.verdict == Verdict.ERROR and (is_starter or not case.real_runs):
+        return Verdict.FAIL, f"should run, but: {case.finding.summary}"
+    return Verdict.PASS, f"is caught by “{case.name}”"
+
+
+def _audit_oracle(lab: Lab, seed: int) -> tuple[Verdict, str]:
+    oracle, declared = Oracle.load(lab), declared_cases(lab)
+    for case in [*declared, *oracle.generated_cases(seed, lab.spec.generated)]:
+        if not oracle.allows(case.steps):
+            return Verdict.FAIL, f"does not allow “{case.name}”"
+    for case in declared:
+        worked_out = oracle.expect(case.steps)
+        if len(worked_out) != len(case.expectations) or not all(
+            _agree(lab, *pair) for pair in zip(case.expectations, worked_out, strict=True)
+        ):
+            return Verdict.FAIL, f"disagrees with the literal results of “{case.name}”"
+    return Verdict.PASS, f"agrees with {len(declared)} declared cases"
+
+
+def _agree(lab: Lab, written: Expectation, worked_out: Expectation) -> bool:
+    def same_tables(left: Tables | None, right: Tables | None) -> bool:
+        if left is None or right is None:
+            return left is right
+        return left.keys() == right.keys() and not any(
+            compare(Table.of(output.columns, left[name]), Table.of(output.columns, right[name]))
+            for name, output in lab.outputs.items()
+            if name in left
+        )
+
+    match written, worked_out:
+        case Holds(), Holds():
+            return (
+                written.may_fail == worked_out.may_fail
+                and same_tables(written.tables, worked_out.tables)
+                and same_tables(written.or_else, worked_out.or_else)
+            )
+        case Returns(), Returns():
+            return same(written.value, worked_out.value)
+    return written == worked_out

@@ -1,0 +1,104 @@
+"""Tries one answer on one case, and shrinks the case if it fails."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from straggler.core.cases import Case
+from straggler.core.checks import judge_case
+from straggler.core.records import Record
+from straggler.core.results import CaseResult
+from straggler.core.steps import Call, Run, Step, actions
+from straggler.course.lab import Lab
+from straggler.course.oracle import Oracle
+from straggler.drivers.pool import Seat
+from straggler.drivers.specs import Spec
+from straggler.search.budget import Budget
+from straggler.search.shrinking import STEP_SIMPLIFIERS, shrink
+
+MOST_KILLS = 300
+SHRINKING_SECONDS = 3.0
+
+
+@dataclass(frozen=True)
+class Tried:
+    result: CaseResult
+    record: Record
+
+
+@dataclass(frozen=True)
+class Trial:
+    lab: Lab
+    oracle: Oracle
+    spec: Spec
+
+    def attempt(self, seat: Seat, case: Case, *, replay: bool = False) -> Tried:
+        """A failure is never taken from a replay: it has to show through the real thing too."""
+        for place, step in enumerate(case.steps):
+            if isinstance(step, Run) and step.kill_before == "each":
+                return self._kill_at_each_statement(seat, case, place, step)
+        tried = self._once(seat, case, replay)
+        if tried.result.finding and tried.result.replayed_runs:
+            return self._once(seat, case, replay=False)
+        return tried
+
+    def shrunk(self, seat: Seat, failed: CaseResult) -> CaseResult:
+        def case_of(steps: Sequence[Step]) -> Case:
+            return self.oracle.case(failed.name, steps)
+
+        def still_fails(steps: Sequence[Step]) -> bool:
+            if not actions(steps) or not self.oracle.allows(steps):
+                return False
+            return self._once(seat, case_of(steps), replay=True).result.verdict == failed.verdict
+
+        steps = shrink(failed.steps, STEP_SIMPLIFIERS, still_fails, Budget(SHRINKING_SECONDS))
+        if steps == failed.steps:
+            return failed
+        confirmed = self._once(seat, case_of(steps), replay=False).result
+        return confirmed if confirmed.verdict == failed.verdict else failed
+
+    def _kill_at_each_statement(self, seat: Seat, case: Case, place: int, run: Run) -> Tried:
+        def killed_before(statement: int | None) -> Tried:
+            steps = list(case.steps)
+            steps[place] = replace(run, kill_before=statement)
+            return self._once(seat, replace(case, steps=steps), replay=False)
+
+        whole = killed_before(None)
+        if whole.result.finding:
+            return whole
+        statements = whole.record.observations[len(actions(case.steps[:place]))].statements
+        # Counted back from the last statement, which is where a missing transaction shows.
+        stride = -(-statements // MOST_KILLS) or 1
+        for statement in reversed(range(statements, 0, -stride)):
+            if (tried := killed_before(statement)).result.finding:
+                return tried
+        return whole
+
+    def _once(self, seat: Seat, case: Case, replay: bool) -> Tried:
+        record = seat.worker(self.spec).perform(case.steps, replay=replay)
+        finding = judge_case(case, record, self.lab.outputs, self.oracle.judge)
+        replayed = sum(seen.replayed for seen in record.observations)
+        result = CaseResult(
+            case.name, real_runs=len(record.observations) - replayed, replayed_runs=replayed
+        )
+        if finding:
+            steps = case.steps if finding.place is None else case.steps[: finding.place + 1]
+            remarks = self._remarks(steps, record)
+            result = replace(
+                result, finding=finding, steps=steps, remarks=remarks, printed=record.printed
+            )
+        return Tried(result, record)
+
+    def _remarks(self, steps: Sequence[Step], record: Record) -> dict[int, str]:
+        remarks = {}
+        for number, (place, step) in enumerate(actions(steps)):
+            given = step.arguments if isinstance(step, Call) else step.vars
+            said = [self.oracle.describe(given)] if self.oracle.describe else []
+            if isinstance(step, Run) and number < len(record.observations):
+                seen = record.observations[number]
+                if seen.killed_before:
+                    statement = " ".join(seen.killed_before.split())
+                    said.append(f"killed before statement {seen.statements}: {statement}")
+                elif seen.problem and place < len(steps) - 1:
+                    said.append("the run failed")
+            remarks[place] = "\n".join(filter(None, said))
+        return remarks

@@ -1,0 +1,115 @@
+"""Turns dbt's and DuckDB's errors into a few lines, and finds the line of the model they mean."""
+
+import re
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+import duckdb
+
+from straggler.core.records import Problem
+from straggler.drivers.dbt.project import NodeFailure
+from straggler.drivers.python_answer import problem_from
+
+MOST_LINES = 5
+LONGEST_LINE = 300
+
+_SQL_LINE = re.compile(r"^\s*LINE (\d+):.*", re.MULTILINE | re.DOTALL)
+_JINJA_LINE = re.compile(r"^\s*line (\d+)\s*$.*", re.MULTILINE | re.DOTALL)
+_HEADING = re.compile(r"(Runtime|Compilation|Database|Parsing) Error( in .*)?$|> (in|called by) ")
+_ADVICE = {
+    'at or near ";"': "dbt wraps a model in a statement of its own, so it must not end with `;`.",
+    "is undefined": "Check the spelling. A var is read with `var('name')`.",
+}
+
+
+def explain_failure(failure: NodeFailure, source: str) -> Problem:
+    if failure.error is None:
+        return explain_message(failure.message, source)
+    if failure.error.__traceback__ and "def materialize(" in failure.code:
+        return _explain_python(failure, failure.error, source)
+    text = str(failure.error)
+    located = _SQL_LINE.search(text)
+    line = _source_line(failure, int(located[1]), source) if located else None
+    return Problem(shorten(text), line)
+
+
+def explain_message(message: str, source: str) -> Problem:
+    located = _JINJA_LINE.search(message)
+    # dbt strips a file before it reads it, and counts lines from there.
+    line = int(located[1]) + _blank_lines_at_top(source) if located else None
+    return Problem(shorten(message), line or _line_naming(message, source))
+
+
+def shorten(message: str) -> str:
+    message = _JINJA_LINE.sub("", _SQL_LINE.sub("", message))
+    message = re.sub(r"Vars supplied to .*", "", message, flags=re.DOTALL)
+    message = re.sub(r" This can happen when calling a macro.*", "", message)
+    message = re.sub(r"Model '[^']*' \([^)]*\)", "The model", message)
+    lines = [line.strip()[:LONGEST_LINE] for line in message.splitlines()]
+    kept = [line for line in lines if line and not _HEADING.match(line)][:MOST_LINES]
+    return "\n".join(kept + [advice for sign, advice in _ADVICE.items() if sign in message])
+
+
+def _explain_python(failure: NodeFailure, error: BaseException, source: str) -> Problem:
+    """dbt runs the model from a temporary file, with its own code above and below."""
+    top = failure.code.find(source.strip().partition("\n")[0])
+    offset = failure.code.count("\n", 0, max(top, 0)) - _blank_lines_at_top(source)
+    problem = problem_from(error, lambda path: bool(re.search(r"[\\/]tmp\w+\.py$", path)))
+    if isinstance(error, duckdb.Error):
+        problem = replace(problem, message=shorten(str(error)))
+    line = problem.line - offset if problem.line else 0
+    if 0 < line <= len(source.splitlines()):
+        return replace(problem, line=line)
+    if "not suitable for replacement scans" in str(error):
+        return Problem("`model` must return a DuckDB relation, such as `session.sql(...)` gives.")
+    return replace(problem, line=None)
+
+
+def _source_line(failure: NodeFailure, sql_line: int, source: str) -> int | None:
+    """Map a line of the statement that failed back to the file, across what Jinja changed."""
+    written = [line.strip() for line in source.split("\n")]
+    sent = [line.strip() for line in failure.code.split("\n")]
+    start = failure.code.find(failure.compiled) if failure.compiled.strip() else -1
+    if start < 0:
+        # A hook or the strategy's own SQL, which may quote a piece of the config.
+        text = sent[sql_line - 1] if sql_line <= len(sent) else ""
+        return _most_alike(text, written, range(len(written)), at_least=0.5)
+
+    compiled = [line.strip() for line in failure.compiled.split("\n")]
+    filled = [index for index, line in enumerate(compiled) if line]
+    # An unfinished query is only noticed in the text that dbt puts after it.
+    index = min(max(sql_line - 1 - failure.code.count("\n", 0, start), filled[0]), filled[-1])
+    kept = [place for place, line in enumerate(written) if line]
+    at = sum(place < index for place in filled)
+    alignment = SequenceMatcher(
+        None, [compiled[place] for place in filled], [written[place] for place in kept], False
+    )
+    for kind, first, last, written_first, written_last in alignment.get_opcodes():
+        if first <= at < last:
+            if kind == "equal":
+                return kept[written_first + at - first] + 1
+            candidates = kept[written_first:written_last] or kept
+            return _most_alike(compiled[filled[at]], written, candidates, at_least=0)
+    return None
+
+
+def _most_alike(
+    text: str, lines: list[str], places: range | list[int], at_least: float
+) -> int | None:
+    likeness = {place: SequenceMatcher(None, text, lines[place]).ratio() for place in places}
+    best = max(likeness, key=likeness.__getitem__)
+    return best + 1 if text and likeness[best] >= at_least else None
+
+
+def _line_naming(message: str, source: str) -> int | None:
+    """The line that holds the var, macro, model or source that a message is about."""
+    named = re.search(r"(?:var|named) '(?:\w+\.)?(\w+)'|'(\w+)' is undefined", message)
+    if not named:
+        return None
+    pattern = re.compile(rf"\{{[{{%].*\b{named[1] or named[2]}\b")
+    lines = enumerate(source.split("\n"), 1)
+    return next((number for number, line in lines if pattern.search(line)), None)
+
+
+def _blank_lines_at_top(source: str) -> int:
+    return source[: len(source) - len(source.lstrip())].count("\n")

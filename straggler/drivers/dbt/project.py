@@ -1,0 +1,150 @@
+"""Parses and runs one dbt project, many times, in this process."""
+
+import json
+import pickle
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import time_machine
+from dbt.adapters.base.impl import DEFAULT_BASE_BEHAVIOR_FLAGS
+from dbt.cli.main import dbtRunner
+from dbt_common.behavior_flags import BehaviorFlagRendered
+from dbt_common.invocation import get_invocation_id
+from dbt_common.tests import enable_test_caching
+
+from straggler.drivers.dbt.database import CATALOG, Database
+from straggler.drivers.dbt.environment import Conversation
+
+PROFILE = "straggler"
+Vars = Mapping[str, Any]
+
+_QUIET = [
+    *("--log-level", "none", "--log-level-file", "none"),
+    *("--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"),
+    *("--no-use-colors", "--no-version-check"),
+]
+_BUILT_IN_BEHAVIOUR_FLAGS = len(DEFAULT_BASE_BEHAVIOR_FLAGS)
+
+# Despite its name, this only makes dbt keep its parsed Jinja and its list of plugins. With it, a
+# whole second parse is cheap enough to do for each setting of the vars.
+enable_test_caching()
+# dbt walks the stack for each of its flags on each run, to name a module in a log line.
+BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
+
+
+class ParseFailed(Exception):
+    """dbt could not read the project. The argument is its message."""
+
+
+@dataclass(frozen=True)
+class NodeFailure:
+    node: str
+    message: str
+    code: str = ""
+    """The SQL or Python that was running."""
+    error: BaseException | None = None
+    compiled: str = ""
+
+
+@dataclass(frozen=True)
+class RunOutcome:
+    built: tuple[str, ...]
+    failure: NodeFailure | None
+
+
+class Project:
+    def __init__(
+        self, folder: Path, scratch: Path, adjust: Callable[[Any], None] = lambda _: None
+    ) -> None:
+        """`adjust` may change each manifest once it is parsed."""
+        self._adjust = adjust
+        self._parsed: dict[str, tuple[Any, dict[str, bytes]]] = {}
+        self._places = [
+            *("--project-dir", str(folder), "--profiles-dir", str(scratch), "--profile", PROFILE),
+            *("--log-path", str(scratch / "logs"), "--target-path", str(scratch / "target")),
+        ]
+        # The path only names the catalog: the connections come from `Conversation`.
+        output = {"type": "duckdb", "path": f"{CATALOG}.duckdb", "threads": 1}
+        profiles = {PROFILE: {"target": "dev", "outputs": {"dev": output}}}
+        (scratch / "profiles.yml").write_text(json.dumps(profiles), encoding="utf-8")
+
+    def manifest(self, variables: Vars) -> Any:
+        """A manifest keeps the `config()` of its parse, so each setting of the vars has its own."""
+        spelt = spell(variables)
+        if spelt not in self._parsed:
+            result = self.invoke(["parse", "--vars", spelt])
+            if not result.success:
+                raise ParseFailed(str(result.exception))
+            manifest = result.result
+            self._adjust(manifest)
+            runnable = {
+                name: pickle.dumps(node)
+                for name, node in manifest.nodes.items()
+                if node.resource_type != "test"
+            }
+            self._parsed[spelt] = (manifest, runnable)
+        return self._parsed[spelt][0]
+
+    def warm_up(self) -> None:
+        result = self.invoke(["parse"])
+        if not result.success:
+            raise ParseFailed(str(result.exception))
+
+    def run(
+        self, database: Database, arguments: Sequence[str], variables: Vars, clock: datetime | None
+    ) -> tuple[RunOutcome, Conversation, str]:
+        """Returns what happened, what was said to the database, and the invocation's id."""
+        manifest, spelt = self.manifest(variables), spell(variables)
+        conversation = Conversation(database)
+        conversation.listen()
+        with time_machine.travel(clock.replace(tzinfo=UTC)) if clock else nullcontext():
+            result = self.invoke([*arguments, "--vars", spelt], manifest)
+        database.end_run()
+        outcome = _outcome(result, conversation, manifest)
+
+        # dbt leaves compiled SQL on the nodes, and would not compile an ephemeral model again.
+        for name, pristine in self._parsed[spelt][1].items():
+            if getattr(manifest.nodes[name], "compiled", False) or name in outcome.built:
+                manifest.nodes[name] = pickle.loads(pristine)
+        return outcome, conversation, get_invocation_id()
+
+    def invoke(self, arguments: Sequence[str], manifest: Any = None) -> Any:
+        # Each invocation appends to this list, and later ones would pay for it.
+        del DEFAULT_BASE_BEHAVIOR_FLAGS[_BUILT_IN_BEHAVIOUR_FLAGS:]
+        return dbtRunner(manifest, [_echo]).invoke([*arguments, *self._places, *_QUIET])
+
+
+def spell(variables: Vars) -> str:
+    return json.dumps(variables, sort_keys=True, default=str)
+
+
+def _echo(event: Any) -> None:
+    """Keep what a model logs for debugging, and none of dbt's own log."""
+    if event.info.name in ("JinjaLogInfo", "PrintEvent"):
+        print(event.info.msg)
+
+
+def _outcome(result: Any, conversation: Conversation, manifest: Any) -> RunOutcome:
+    results = list(getattr(result.result, "results", []))
+    built = tuple(each.node.unique_id for each in results if each.status == "success")
+    if result.success:
+        return RunOutcome(built, None)
+
+    failed = [each for each in results if each.status not in ("success", "skipped")]
+    node = manifest.nodes.get(failed[0].node.unique_id) if failed else None
+    message = str(failed[0].message if failed else result.exception)
+    # dbt shrugs off some failed statements, so look for the one that its message is about.
+    causes = [
+        (code, error)
+        for code, error in conversation.failures
+        if str(error).partition("\n")[0] in message or not isinstance(error, Exception)
+    ]
+    if not causes and failed and failed[0].batch_results:
+        causes = conversation.failures
+    code, error = causes[-1] if causes else ("", None)
+    name, compiled = getattr(node, "name", ""), getattr(node, "compiled_code", None) or ""
+    return RunOutcome(built, NodeFailure(name, message, code, error, compiled))

@@ -1,0 +1,100 @@
+"""Shares jobs among workers, one to a core, and keeps them warm between answers."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from types import TracebackType
+from typing import Self, TypeVar
+
+from straggler.core.errors import OwnFault
+from straggler.drivers.specs import Spec
+from straggler.drivers.worker import Worker
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+# Each worker pays for its own import and parse, so more than two gain little.
+DEFAULT_SIZE = min(2, os.cpu_count() or 1)
+
+
+class Seat:
+    """A place for one worker, which is started or replaced when it has to be."""
+
+    def __init__(self) -> None:
+        self._worker: Worker | None = None
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def worker(self, spec: Spec) -> Worker:
+        with self._lock:
+            if self._closed:
+                raise OwnFault("The work was interrupted.")
+            worker = self._worker
+            if worker and worker.spec is not spec and worker.spec and worker.spec.runs_python:
+                worker.end()
+            if not worker or not worker.alive:
+                worker = self._worker = Worker()
+        if worker.spec is not spec:
+            worker.open(spec)
+        return worker
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._worker:
+                self._worker.end()
+
+
+class Pool:
+    def __init__(self, size: int = DEFAULT_SIZE) -> None:
+        self.seats = [Seat() for _ in range(size)]
+        self._threads = ThreadPoolExecutor(size)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
+    ) -> None:
+        for seat in self.seats:
+            seat.close()
+        self._threads.shutdown()
+
+    def map(
+        self,
+        work: Callable[[Seat, Job], Outcome],
+        jobs: Sequence[Job],
+        stop_at: Callable[[Outcome], bool] = lambda _: False,
+    ) -> list[Outcome]:
+        """The outcomes in order, up to and including the first that `stop_at` accepts.
+
+        Jobs are started in order, so the list does not depend on which worker was quicker.
+        """
+        outcomes: dict[int, Outcome] = {}
+        queued = enumerate(jobs)
+        taking = threading.Lock()
+        stops = [len(jobs) - 1]
+
+        def take_jobs(seat: Seat) -> None:
+            while True:
+                with taking:
+                    number, job = next(queued, (len(jobs), jobs[0]))
+                if number > min(stops):
+                    return
+                try:
+                    outcomes[number] = work(seat, job)
+                except BaseException:
+                    stops.append(-1)
+                    raise
+                if stop_at(outcomes[number]):
+                    stops.append(number)
+
+        running = [self._threads.submit(take_jobs, seat) for seat in self.seats[: len(jobs)]]
+        for thread in running:
+            # Waiting in short spells lets Ctrl-C through on Windows.
+            while not wait([thread], timeout=0.2).done:
+                pass
+        for thread in running:
+            thread.result()
+        return [outcomes[number] for number in range(min(stops) + 1)]

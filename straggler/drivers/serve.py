@@ -1,0 +1,105 @@
+"""The worker's side: opens a driver, and answers its parent's requests."""
+
+import contextlib
+import gc
+import os
+import pickle
+import pkgutil
+import queue
+import shutil
+import signal
+import sys
+import tempfile
+import threading
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from straggler.core.steps import Step
+from straggler.drivers import protocol
+from straggler.drivers.specs import Spec
+
+Request = tuple[str, tuple[Any, ...]]
+
+
+class _Server:
+    def __init__(self, home: Path, replies: BinaryIO) -> None:
+        self._home = home
+        self._replies = replies
+        self._driver: protocol.Driver | None = None
+
+    def answer(self, method: str, arguments: tuple[Any, ...]) -> None:
+        self._capture_printing()
+        try:
+            own: dict[str, Any] = {"open": self._open, "perform": self._perform}
+            result = (own.get(method) or getattr(self._driver, method))(*arguments)
+            ending = (protocol.DONE, result)
+        except protocol.CutShort as stop:
+            ending = (protocol.CUT_SHORT, stop.problem)
+        except Exception:
+            ending = (protocol.FAULT, traceback.format_exc())
+        self._send(*ending)
+
+    def _open(self, spec: Spec) -> None:
+        # Importing dbt makes a million objects that live for ever. Not collecting among them
+        # saves a fifth of the start-up.
+        gc.disable()
+        try:
+            self._driver = pkgutil.resolve_name(spec.driver)(spec, self._new_folder())
+        finally:
+            gc.freeze()
+            gc.enable()
+
+    def _perform(self, steps: Sequence[Step], replay: bool) -> None:
+        assert self._driver
+        folder = self._new_folder()
+        try:
+            for observation in self._driver.perform(steps, folder, replay):
+                self._send(protocol.ITEM, observation)
+        finally:
+            os.chdir(self._home)
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _new_folder(self) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self._home))
+        os.chdir(folder)
+        return folder
+
+    def _capture_printing(self) -> None:
+        """Start the printed file afresh, and undo whatever the last case did to the streams."""
+        with (self._home / protocol.PRINTED_FILE).open("wb") as printed:
+            os.dup2(printed.fileno(), 1)
+            os.dup2(printed.fileno(), 2)
+        sys.stdout = sys.stderr = open(  # noqa: SIM115
+            1, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False
+        )
+
+    def _send(self, kind: str, content: object) -> None:
+        with contextlib.suppress(ValueError, OSError, AttributeError):
+            sys.stdout.flush()
+        self._replies.write(pickle.dumps((kind, content)))
+        self._replies.flush()
+
+
+def _listen(requests: BinaryIO, inbox: queue.SimpleQueue[Request], home: Path) -> None:
+    """Pass requests on. If the parent is killed outright, clean up and follow it."""
+    with contextlib.suppress(EOFError):
+        while True:
+            inbox.put(pickle.load(requests))
+    shutil.rmtree(home, ignore_errors=True)
+    if sys.platform != "win32":
+        os.killpg(0, signal.SIGKILL)
+    os._exit(1)
+
+
+def main() -> None:
+    home = Path.cwd()
+    # The pipes move to other descriptors, so that an answer's print and input cannot reach them.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    inbox: queue.SimpleQueue[Request] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, inbox, home), daemon=True).start()
+    server = _Server(home, replies)
+    while True:
+        server.answer(*inbox.get())

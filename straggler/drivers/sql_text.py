@@ -1,0 +1,15 @@
+"""Puts names and text into SQL so that they stay names and text."""
+
+from straggler.drivers.specs import Columns
+
+
+def quoted(*parts: str) -> str:
+    return ".".join('"' + part.replace('"', '""') + '"' for part in parts)
+
+
+def literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def column_list(columns: Columns) -> str:
+    return ", ".join(f"{quoted(name)} {kind}" for name, kind in columns.items())

@@ -1,0 +1,175 @@
+"""The parent's side of a worker process: starts it, holds it to its limits, and ends it."""
+
+import contextlib
+import os
+import pickle
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+import straggler
+from straggler.core.errors import OwnFault
+from straggler.core.records import Observation, Problem, Record
+from straggler.core.steps import Step
+from straggler.drivers import protocol
+from straggler.drivers.meter import Meter, family, flood
+from straggler.drivers.protocol import CutShort
+from straggler.drivers.specs import MEGABYTE, Limits, Spec
+
+POLL_SECONDS = 0.1
+PRINTED_BYTES_KEPT = 4000
+OPENING_LIMITS = Limits(cpu_seconds=300, waiting_seconds=120, memory_bytes=4000 * MEGABYTE)
+_GONE = "gone"
+_START = (
+    "import sys; sys.path.insert(0, sys.argv.pop());"
+    "from straggler.drivers.serve import main; main()"
+)
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.spec: Spec | None = None
+        self._home = Path(tempfile.mkdtemp(prefix="straggler-"))
+        self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._ending = threading.Lock()
+        self._ended = False
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, str(Path(straggler.__file__).parent.parent)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=self._home,
+            env=_environment(self._home),
+            start_new_session=sys.platform != "win32",
+        )
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return not self._ended
+
+    def open(self, spec: Spec) -> None:
+        """Load a driver. It runs none of the answer, so any failure here is our own."""
+        self.spec = None
+        try:
+            self._request("open", (spec,), OPENING_LIMITS, [])
+        except CutShort as stop:
+            raise OwnFault("The worker process did not start.", stop.problem.message) from None
+        self.spec = spec
+
+    def perform(self, steps: Sequence[Step], *, replay: bool = False) -> Record:
+        assert self.spec
+        observations: list[Observation] = []
+        try:
+            self._request("perform", (steps, replay), self.spec.limits, observations)
+        except CutShort as stop:
+            return Record(observations, stop.problem, self._printed())
+        return Record(observations, None, self._printed())
+
+    def ask(self, method: str, *arguments: object) -> Any:
+        """Call one of the driver's own methods. Raises CutShort."""
+        return self._request(method, arguments, OPENING_LIMITS, [])
+
+    def end(self) -> None:
+        with self._ending:
+            if self._ended:
+                return
+            self._ended = True
+            processes = family(self._process.pid) if self._process.returncode is None else []
+            if sys.platform != "win32":
+                # The group also holds children whose parent has already gone.
+                with contextlib.suppress(OSError):
+                    os.killpg(self._process.pid, signal.SIGKILL)
+            for process in processes:
+                with contextlib.suppress(psutil.Error):
+                    process.kill()
+            self._process.wait()
+            assert self._process.stdin
+            with contextlib.suppress(OSError):
+                self._process.stdin.close()
+            shutil.rmtree(self._home, ignore_errors=True)
+
+    def _request(
+        self, method: str, arguments: tuple[object, ...], limits: Limits, items: list[Any]
+    ) -> Any:
+        assert self._process.stdin
+        # A worker that has gone is noticed while we wait for its reply.
+        with contextlib.suppress(OSError, ValueError):
+            self._process.stdin.write(pickle.dumps((method, arguments)))
+            self._process.stdin.flush()
+        while True:
+            kind, content = self._next_message(limits)
+            match kind:
+                case protocol.ITEM:
+                    items.append(content)
+                case protocol.CUT_SHORT:
+                    raise CutShort(content)
+                case protocol.FAULT:
+                    self.end()
+                    raise OwnFault(content.strip().splitlines()[-1], content)
+                case _:
+                    return content
+
+    def _next_message(self, limits: Limits) -> tuple[str, Any]:
+        meter = Meter(self._process.pid, limits)
+        printed = self._home / protocol.PRINTED_FILE
+        while True:
+            try:
+                message = self._inbox.get(timeout=POLL_SECONDS)
+            except queue.Empty:
+                message = None
+            if message is None and self._process.poll() is None:
+                breach = meter.breach()
+                # An endless loop that prints may run out of time before it reaches the limit.
+                allowed = MEGABYTE if breach else limits.printed_bytes
+                breach = flood(printed, allowed) or breach
+            elif message is None or message[0] == _GONE:
+                breach = self._departure()
+            elif not (breach := flood(printed, limits.printed_bytes)):
+                return message
+            if breach:
+                self.end()
+                raise CutShort(Problem(f"The answer {breach}"))
+
+    def _departure(self) -> str:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(timeout=1)
+        return protocol.left_early(self._process.returncode)
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as replies, contextlib.suppress(Exception):
+            while True:
+                self._inbox.put(pickle.load(replies))
+        self._inbox.put((_GONE, None))
+
+    def _printed(self) -> str:
+        if self._ended:
+            return ""
+        with (self._home / protocol.PRINTED_FILE).open("rb") as printed:
+            return printed.read(PRINTED_BYTES_KEPT).decode(errors="replace")
+
+
+def _environment(home: Path) -> dict[str, str]:
+    """The user's own dbt settings, such as DBT_FULL_REFRESH, must not reach a verdict."""
+    inherited = {name: value for name, value in os.environ.items() if not _steers_dbt(name)}
+    return inherited | {
+        **dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(home)),
+        "DO_NOT_TRACK": "1",
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "TZ": "UTC",
+    }
+
+
+def _steers_dbt(name: str) -> bool:
+    return name.startswith("DBT_") and not name.startswith("DBT_ENV_")

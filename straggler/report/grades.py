@@ -1,0 +1,146 @@
+"""A lab's result, for the terminal and as JSON."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+
+from straggler.core.results import CaseResult, Finding, LabResult, Verdict
+from straggler.report.differences import difference_lines
+from straggler.report.story import action_name, labelled, story_lines
+from straggler.report.text import clipped, counted, headline, paragraph, printable
+
+MOST_PRINTED_LINES = 8
+MOST_OTHER_FAILURES = 6
+LONGEST_VALUE = 600
+
+
+def shown(path: Path) -> str:
+    """A path as short as it can be from where the user is."""
+    absolute = Path(os.path.normpath(path.absolute()))
+    here = Path.cwd()
+    return str(absolute.relative_to(here) if absolute.is_relative_to(here) else absolute)
+
+
+def result_json(result: LabResult) -> dict[str, Any]:
+    return {
+        "lab": result.lab,
+        "verdict": result.verdict,
+        "file": str(result.path),
+        "seed": result.seed,
+        "runs": {
+            "real": sum(case.real_runs for case in result.cases),
+            "replayed": sum(case.replayed_runs for case in result.cases),
+        },
+        "cases": [
+            {
+                "name": case.name,
+                "verdict": case.verdict,
+                "message": _message(result, case),
+                "generated": case.generated,
+                "line": case.finding.line if case.finding else None,
+            }
+            for case in result.cases
+        ],
+    }
+
+
+def result_lines(result: LabResult, program: str) -> list[Text]:
+    """The first failure in full, the names of the others, and what to do next."""
+    failed = [case for case in result.cases if case.verdict in (Verdict.FAIL, Verdict.ERROR)]
+    if result.verdict == Verdict.PASS:
+        return [result_line(result)]
+    first = (failed or [case for case in result.cases if case.finding])[0]
+    lines = [headline(first.verdict, f"{result.lab}: {first.name}"), Text()]
+    lines += [*_case_lines(result, first), Text()]
+    if others := failed[1:]:
+        lines.append(Text("  Also failing:"))
+        for case in others[:MOST_OTHER_FAILURES]:
+            lines += paragraph(case.name, 6, label="    - ")
+        if len(others) > MOST_OTHER_FAILURES:
+            lines.append(Text(f"    … and {len(others) - MOST_OTHER_FAILURES} more"))
+        lines.append(Text())
+    if result.verdict == Verdict.UNCHECKED:
+        return [*lines, Text("unchecked: this is not a verdict on your answer.")]
+    if result.source:
+        lines.append(Text(f"{_tally(result)}. For a hint: {program} hint {result.lab}"))
+    else:
+        lines.append(Text(f"To start again from the starter: {program} reset {result.lab}"))
+    return lines
+
+
+def result_line(result: LabResult) -> Text:
+    if result.verdict == Verdict.PASS:
+        generated = sum(case.generated for case in result.cases)
+        declared = len(result.cases) - generated
+        summary = f"all {declared} declared and {generated} generated cases pass"
+        return headline(Verdict.PASS, f"{result.lab}: {summary}")
+    first = next(case for case in result.cases if case.verdict == result.verdict)
+    return headline(result.verdict, f"{result.lab}: {result.verdict}: {first.name}")
+
+
+def _tally(result: LabResult) -> str:
+    declared = [case for case in result.cases if not case.generated]
+    passed = sum(case.verdict == Verdict.PASS for case in declared)
+    if passed == len(declared):
+        return "Only a generated case fails"
+    if any(case.verdict == Verdict.UNCHECKED for case in declared):
+        return f"Stopped after {counted(passed, 'passing case')}"
+    return f"{passed} of {len(declared)} cases pass"
+
+
+def _message(result: LabResult, case: CaseResult) -> str:
+    if not case.finding:
+        return ""
+    details = [line.plain for line in _case_lines(result, case, summarised=False)]
+    return "\n".join([case.finding.summary, "", *details]).rstrip()
+
+
+def _case_lines(result: LabResult, case: CaseResult, summarised: bool = True) -> list[Text]:
+    finding = case.finding
+    assert finding
+    # An answer that never got to run has nothing to do with the steps.
+    loaded = case.real_runs or finding.line is None
+    blocks = [
+        story_lines(case.steps, case.remarks) if loaded else [],
+        paragraph(finding.summary) if summarised else [],
+        _source_lines(result, finding),
+        *(
+            difference_lines(_title(case, name, len(finding.differences) > 1), difference)
+            for name, difference in finding.differences.items()
+        ),
+        [
+            line
+            for label, value in finding.values
+            for line in labelled(label, clipped(repr(value), LONGEST_VALUE))
+        ],
+        _printed_lines(case.printed),
+    ]
+    return [line for block in blocks if block for line in [Text(), *block]][1:]
+
+
+def _title(case: CaseResult, table: str, named: bool) -> str:
+    return f"{table + ' ' if named else ''}after {action_name(case.steps)}"
+
+
+def _source_lines(result: LabResult, finding: Finding) -> list[Text]:
+    if not finding.line:
+        return []
+    source = result.source.rstrip().split("\n")
+    number = min(finding.line, len(source))
+    lines = [Text(f"  {shown(result.path)}, line {number}:")]
+    for each in range(max(number - 1, 1), number + 1):
+        text = clipped(printable(source[each - 1].expandtabs(4)), 200)
+        mark, style = (">", "bold") if each == number else (" ", "dim")
+        lines.append(Text(f"  {mark} {each:>3} | {text}".rstrip(), style))
+    return lines
+
+
+def _printed_lines(printed: str) -> list[Text]:
+    lines = printed.rstrip().splitlines()
+    if not lines:
+        return []
+    kept = [clipped(printable(line.expandtabs(4)), 76) for line in lines[:MOST_PRINTED_LINES]]
+    more = ["…"] if len(lines) > MOST_PRINTED_LINES else []
+    return [Text("  The answer printed:"), *(Text(f"    {line}", "dim") for line in kept + more)]

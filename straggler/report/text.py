@@ -1,0 +1,83 @@
+"""Lines for the terminal. Users' text goes in as text, never as markup or escape codes."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from straggler.core.results import Verdict
+
+WIDTH = 80
+LONGEST_CELL = 40
+MARKS = {
+    Verdict.PASS: ("✓", "green"),
+    Verdict.FAIL: ("✗", "red"),
+    Verdict.ERROR: ("✗", "red"),
+    Verdict.UNCHECKED: ("?", "yellow"),
+}
+
+
+def printable(text: str) -> str:
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def headline(verdict: Verdict, text: str, bold: bool = True) -> Text:
+    mark, colour = MARKS[verdict]
+    wrapped = "\n".join(line.plain for line in paragraph(text))
+    return Text.assemble((mark, f"bold {colour}"), (wrapped[1:], "bold" if bold else ""))
+
+
+def paragraph(text: str, indent: int = 2, style: str = "", label: str = "") -> list[Text]:
+    """Wrapped lines. A label takes the place of the first line's indent."""
+    lines = [
+        piece
+        for line in text.splitlines()
+        for piece in textwrap.wrap(
+            printable(line), WIDTH - indent, break_on_hyphens=False, break_long_words=False
+        )
+    ]
+    return [
+        Text((label if number == 0 else "").ljust(indent) + line, style)
+        for number, line in enumerate(lines or [""])
+    ]
+
+
+def cell(value: Any) -> str:
+    """A value as a table shows it, spelt so that values which differ look different."""
+    if value is None:
+        return "NULL"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, datetime) and not value.microsecond and not value.utcoffset():
+        return value.strftime("%Y-%m-%d %H:%M:%S" if value.second else "%Y-%m-%d %H:%M")
+    if isinstance(value, str) and (value != value.strip() or value in ("", "NULL")):
+        value = f"'{value}'"
+    return clipped(printable(str(value)), LONGEST_CELL)
+
+
+def grid(rows: Iterable[Sequence[str | Text]], indent: int = 2) -> list[Text]:
+    """Rows of cells in aligned columns."""
+    texts = [[Text(each) if isinstance(each, str) else each for each in row] for row in rows]
+    widths: dict[int, int] = {}
+    for row in texts:
+        for place, each in enumerate(row):
+            widths[place] = max(widths.get(place, 0), cell_len(each.plain))
+    lines = []
+    for row in texts:
+        line = Text(" " * indent)
+        for place, each in enumerate(row):
+            line.append_text(each).append(" " * (widths[place] - cell_len(each.plain) + 2))
+        line.rstrip()
+        lines.append(line)
+    return lines
