@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
+from straggler.cli import tool_commands
+from straggler.cli.options import AsJson
 from straggler.core.errors import BadInput
 
 LEARNERS = "For learners"
-OPERATORS = "For operators"
 AUTHORS = "For lab authors"
 
 app = typer.Typer(
@@ -21,7 +22,6 @@ app = typer.Typer(
 )
 
 LabId = Annotated[str, typer.Argument(metavar="ID", help="A lab's id, as `list` shows it.")]
-AsJson = Annotated[bool, typer.Option("--json", metavar="", help="Print one JSON value.")]
 Seed = Annotated[
     int | None, typer.Option(metavar="N", help="Generate other cases. The default seed is 0.")
 ]
@@ -107,18 +107,6 @@ def reset(context: typer.Context, lab: LabId) -> None:
     learning.reset(context.obj, lab)
 
 
-@app.command(rich_help_panel=OPERATORS)
-def plan(
-    file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="JSON. The default is standard input.")
-    ] = None,
-) -> None:
-    """Simulate jobs that share a fixed capacity."""
-    from straggler.cli import planning
-
-    raise typer.Exit(planning.plan(file))
-
-
 @app.command(rich_help_panel=AUTHORS)
 def audit(
     context: typer.Context,
@@ -132,3 +120,6 @@ def audit(
     from straggler.cli import grading
 
     raise typer.Exit(grading.audit_labs(context.obj, labs or [], seed or 0, as_json))
+
+
+app.add_typer(tool_commands.app)

@@ -3,13 +3,12 @@
 import io
 import signal
 import sys
-import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
 from straggler.cli.commands import app
 from straggler.cli.invocation import Invocation
-from straggler.core.errors import BAD_INPUT_EXIT, UNCHECKED_EXIT, BadInput, OwnFault
+from straggler.core.errors import BAD_INPUT_EXIT, UNCHECKED_EXIT, BadInput, explain_fault
 
 
 def main(invocation: Invocation | None = None) -> None:
@@ -33,8 +32,6 @@ def run(arguments: Sequence[str], invocation: Invocation) -> int:
         print(f"{error}{see}", file=sys.stderr)
         return BAD_INPUT_EXIT
     except Exception as error:
-        if not isinstance(error, OwnFault):
-            error = OwnFault(f"{type(error).__name__}: {error}", traceback.format_exc())
-        print(f"unchecked: {error.explained()}", file=sys.stderr)
+        print(f"unchecked: {explain_fault(error)}", file=sys.stderr)
         return UNCHECKED_EXIT
     return 0

@@ -1,6 +1,7 @@
 """The errors that are shown to users."""
 
 import os
+import traceback
 
 BAD_INPUT_EXIT = 2
 UNCHECKED_EXIT = 3
@@ -23,9 +24,14 @@ class OwnFault(Exception):
         super().__init__(summary)
         self.detail = detail
 
-    def explained(self) -> str:
-        advice = f"Set {DEBUG_VARIABLE}=1 to see the details, and please report it."
-        detail = self.detail if os.environ.get(DEBUG_VARIABLE) else advice
-        return (
-            f"This is a fault in Straggler or its installation, not in your work: {self}\n{detail}"
-        )
+
+def explain_fault(error: Exception) -> str:
+    """What to tell a user about an exception that is not their doing."""
+    if isinstance(error, OwnFault):
+        summary, detail = str(error), error.detail
+    else:
+        summary = f"{type(error).__name__}: {error}"
+        detail = "".join(traceback.format_exception(error))
+    if not os.environ.get(DEBUG_VARIABLE):
+        detail = f"Set {DEBUG_VARIABLE}=1 to see the details, and please report it."
+    return f"The fault is in Straggler or its installation, not in your work: {summary}\n{detail}"

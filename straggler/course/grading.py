@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from straggler.core.cases import Case
-from straggler.core.errors import OwnFault
+from straggler.core.errors import BadInput, explain_fault
 from straggler.core.results import CaseResult, Finding, LabResult, Verdict
 from straggler.course.answer import read_answer, spec_for
 from straggler.course.declared import declared_cases
@@ -47,8 +47,10 @@ def grade(
     except CutShort as stop:
         finding = Finding(Verdict.ERROR, stop.problem.message)
         cases = [CaseResult("the answer can be read", finding)]
-    except OwnFault as fault:
-        finding = Finding(Verdict.UNCHECKED, fault.explained())
+    except BadInput:
+        raise
+    except Exception as error:
+        finding = Finding(Verdict.UNCHECKED, explain_fault(error))
         cases = [CaseResult("the grader works", finding)]
     return LabResult(lab.id, path, source, seed, cases)
 

@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
+EXTRAS := dev
+
+.PHONY: install install-all verify test test-all lint bench
+
+install: .venv/installed
+
+install-all: .venv/installed-all
+
+verify: install
+	cd dbt_project && ../$(BIN)/dbt build
+	$(BIN)/python verify.py
+
+test: install .venv/installed-dev
+	$(PYTEST) -m "not extra and not slow"
+
+test-all: install-all
+	$(PYTEST)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	for oracle in labs/*/oracle.py; do $(BIN)/mypy $$oracle || exit 1; done
+	$(BIN)/sqlfluff lint dbt_project
+	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/python -m benchmarks.commands
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; v = sys.version_info[:2]; sys.exit(None if (3, 11) <= v <= (3, 13) \
+	    else "Straggler needs Python 3.11, 3.12 or 3.13, and $(PYTHON) is %d.%d. " % v \
+	    + "Name another: make install PYTHON=python3.13")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/python
+	$(PIP) --compile -r requirements.txt -e .
+	$(BIN)/python -m compileall -q straggler
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(PIP) -c requirements.txt -e ".[dev]"
+	touch $@
+
+.venv/installed-all: .venv/installed-dev
+	$(PIP) -c requirements.txt -e ".[$(EXTRAS)]"
+	touch $@
