@@ -1,0 +1,17 @@
+# Caught by: the caller's rows stay as they were
+def inspect_example(rows, watermark, lookback, upper):
+    if lookback < 0:
+        raise ValueError(f"lookback {lookback} is negative")
+    if upper < watermark:
+        raise ValueError(f"upper {upper} is behind watermark {watermark}")
+
+    lower = watermark - lookback
+    highest = {}
+    for row in rows:
+        row["read"] = lower <= row["tick"] <= upper
+        if row["read"]:
+            key, version = row["id"], row["version"]
+            highest[key] = max(version, highest.get(key, version))
+
+    ids = sorted(highest)
+    return {"window": [lower, upper], "ids": ids, "versions": [highest[key] for key in ids]}

@@ -1,0 +1,18 @@
+# Caught by: bad bounds are refused even with no rows
+def inspect_example(rows, watermark, lookback, upper):
+    if not rows:
+        return {"window": [watermark - lookback, upper], "ids": [], "versions": []}
+    if lookback < 0:
+        raise ValueError(f"lookback {lookback} is negative")
+    if upper < watermark:
+        raise ValueError(f"upper {upper} is behind watermark {watermark}")
+
+    lower = watermark - lookback
+    highest = {}
+    for row in rows:
+        if lower <= row["tick"] <= upper:
+            key, version = row["id"], row["version"]
+            highest[key] = max(version, highest.get(key, version))
+
+    ids = sorted(highest)
+    return {"window": [lower, upper], "ids": ids, "versions": [highest[key] for key in ids]}
