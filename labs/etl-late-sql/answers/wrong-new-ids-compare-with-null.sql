@@ -1,0 +1,18 @@
+-- Caught by: an empty first build can be filled later
+{{ config(materialized='incremental', unique_key='id') }}
+
+with in_window as (
+    select * from {{ source('raw', 'changes') }}
+    where tick >= {{ var('watermark') }} - {{ var('lookback') }}
+        and tick <= {{ var('upper') }}
+),
+
+latest as (
+    select * from in_window
+    qualify row_number() over (partition by id order by version desc) = 1
+)
+
+select id, version, tick, amount from latest
+{% if is_incremental() %}
+where version > (select max(kept.version) from {{ this }} as kept where kept.id = latest.id)
+{% endif %}
