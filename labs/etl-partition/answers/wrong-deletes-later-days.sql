@@ -1,0 +1,15 @@
+-- Caught by: days can run in any order
+{{ config(
+    materialized='incremental',
+    incremental_strategy='append',
+    pre_hook="
+        {% if is_incremental() %}
+        delete from {{ this }}
+        where business_date >= date '{{ var('run_date') }}'
+        {% endif %}
+    "
+) }}
+
+select movement_id, business_date, portfolio, amount
+from {{ source('raw', 'movements') }}
+where business_date = date '{{ var("run_date") }}'
