@@ -1,0 +1,16 @@
+-- Caught by: a delete may arrive before the row that it deletes
+{{ config(materialized='incremental', unique_key='id') }}
+
+with latest as (
+    select * from {{ source('raw', 'delivery') }}
+    qualify row_number() over (partition by id order by version desc) = 1
+)
+
+select id, version, amount, is_deleted from latest
+{% if is_incremental() %}
+where not exists (
+    select 1 from {{ this }} as kept
+    where kept.id = latest.id and kept.version >= latest.version
+)
+and (not is_deleted or id in (select id from {{ this }}))
+{% endif %}

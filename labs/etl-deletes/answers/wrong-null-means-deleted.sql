@@ -1,0 +1,15 @@
+-- Caught by: only the flag makes a delete, whatever the amount
+{{ config(materialized='incremental', unique_key='id') }}
+
+with latest as (
+    select * from {{ source('raw', 'delivery') }}
+    qualify row_number() over (partition by id order by version desc) = 1
+)
+
+select id, version, amount, is_deleted or amount is null as is_deleted from latest
+{% if is_incremental() %}
+where not exists (
+    select 1 from {{ this }} as kept
+    where kept.id = latest.id and kept.version >= latest.version
+)
+{% endif %}
