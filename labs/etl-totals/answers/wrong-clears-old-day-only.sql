@@ -1,0 +1,24 @@
+-- Caught by: a correction that changes the day updates both days
+{{ config(
+    materialized='incremental',
+    incremental_strategy='append',
+    pre_hook="
+        {% if is_incremental() %}
+        delete from {{ this }} where business_date in (
+            select unnest([old_date, new_date]) from {{ source('raw', 'changes') }}
+        )
+        {% endif %}
+    "
+) }}
+
+with touched_days as (
+    select new_date as business_date from {{ source('raw', 'changes') }}
+)
+
+select
+    business_date,
+    count(*) as movement_count,
+    sum(amount) as total
+from {{ source('raw', 'movements') }}
+where business_date in (select business_date from touched_days)
+group by business_date

@@ -1,0 +1,16 @@
+-- Caught by: an untouched day keeps its total, whatever the source now holds
+{{ config(materialized='table') }}
+
+with touched_days as (
+    select old_date as business_date from {{ source('raw', 'changes') }}
+    union
+    select new_date from {{ source('raw', 'changes') }}
+)
+
+select
+    business_date,
+    count(*) as movement_count,
+    sum(amount) as total
+from {{ source('raw', 'movements') }}
+where business_date in (select business_date from touched_days)
+group by business_date
