@@ -1,0 +1,16 @@
+# Caught by: rows stay loaded after the source has discarded them
+import sqlite3
+from contextlib import closing
+
+
+def load(path, upper):
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("begin immediate")
+        (watermark,) = db.execute("select coalesce(max(watermark), 0) from checkpoints").fetchone()
+        if upper <= watermark:
+            return
+
+        db.execute("delete from loaded")
+        db.execute("insert into loaded select * from movements where tick <= ?", (upper,))
+        db.execute("insert into checkpoints values (?)", (upper,))
+        db.commit()
