@@ -89,3 +89,9 @@ def test_an_empty_build_is_refused(running):
     assert "--empty" in running.refusal("run --select run_window+ --empty")
 
     assert running.business_rows() == before
+
+
+def test_the_audit_tests_of_a_selection_do_not_hide_the_repair(running):
+    running.deliver(11, (4, 1, 2, 40, 2))
+
+    assert "backfill_from: 2026-03-02" in running.refusal("build --select +daily_positions")

@@ -8,9 +8,9 @@
 {% endmacro %}
 
 {#
-    History is searched by key once, reading only the key and the version. Every later step goes
-    by rowid, which is stable within the model's transaction, and rows that did not change are
-    not written again.
+    History is searched by key once, reading only the key and the version. After that it is
+    reached by rowid, which is stable within the model's transaction, and rows that did not change
+    are not written again.
 #}
 {% macro duckdb__merge_versions(target, batch, columns, settings) %}
     {%- set key, version = settings['key'], settings['version'] -%}
@@ -27,6 +27,18 @@
     {%- endif -%}
     {%- set column_list = get_quoted_csv(columns | map(attribute='name')) %}
 
+    {% if load_columns -%}
+    {#- Most of a lookback's batch was merged by earlier runs. Those rows have recent load stamps,
+        so they are found without touching the rest of history. -#}
+    {%- set stamp = load_columns[0] -%}
+    create or replace temporary table straggler_unseen as
+    select batch.* from {{ batch }} as batch
+    anti join (
+        select * from {{ target }} where {{ stamp }} >= (select min({{ stamp }}) from {{ batch }})
+    ) as held on {{ straggler.same_values(key + [version] + load_columns + content, 'held', 'batch') }};
+    {%- set batch = 'straggler_unseen' -%}
+    {%- endif %}
+
     create or replace temporary table straggler_matches as
     select
         held.rowid as held_row,
@@ -39,11 +51,15 @@
     create or replace temporary table straggler_replaced as
     select held_row, batch_row from straggler_matches where is_newer
     union all
-    select held_row, batch_row
-    from (select * from straggler_matches where is_repeat) as repeats
-    inner join {{ batch }} as batch on batch.rowid = repeats.batch_row
-    inner join {{ target }} as held on held.rowid = repeats.held_row
+    select held.rowid, batch.rowid
+    from (
+        select rowid, * from {{ target }}
+        where rowid in (select held_row from straggler_matches where is_repeat)
+    ) as held
+    inner join {{ batch }} as batch on {{ straggler.same_values(key, 'held', 'batch') }}
     where case
+        {#- The optimiser may apply the rowid filter last. #}
+        when batch.{{ version }} != held.{{ version }} then false
         when not {{ straggler.same_values(content, 'held', 'batch') }}
             then {{ straggler.version_conflict(key, version, 'batch') }}
         {#- As within a batch, so that the order of arrival changes nothing. #}
@@ -55,11 +71,11 @@
     end;
 
     create or replace temporary table straggler_incoming as
-    select * from {{ batch }}
-    where rowid not in (select batch_row from straggler_matches)
+    select batch.* from {{ batch }} as batch
+    anti join straggler_matches as matches on batch.rowid = matches.batch_row
     union all
-    select * from {{ batch }}
-    where rowid in (select batch_row from straggler_replaced);
+    select batch.* from {{ batch }} as batch
+    semi join straggler_replaced as replaced on batch.rowid = replaced.batch_row;
 
     {% if partition_log -%}
     {%- set log_table = render(partition_log['table']) -%}

@@ -3,12 +3,7 @@
 select batch.*
 from {{ rows }} as batch
 where case
-    when exists (
-        select 1 from (
-            {{ declared }}
-        ) as declared
-        where {{ straggler.same_values(columns, 'declared', 'batch') }}
-    ) then true
+    when {{ straggler.is_among(columns, 'batch', declared) }} then true
     else {{ straggler.fail(
         "'A row has ' || " ~ straggler.describe_values(columns, 'batch')
         ~ " || ', a partition that this run did not declare. Declare it, or filter the row out.'"
@@ -16,21 +11,21 @@ where case
 end
 {%- if delivered %}
 
-{#- A branch of its own, because a condition on the rows is never evaluated when there are none. #}
+{#- This adds no row. A condition on the rows above would never be evaluated when there are none. #}
 
-union all by name
+union all
 
-select {% for column in columns %}batch.{{ column }}{{ ', ' if not loop.last }}{% endfor %}
+select batch.*
 from (
     {{ declared }}
 ) as declared
-anti join (
-    {{ delivered }}
-) as delivered on {{ straggler.same_values(columns, 'declared', 'delivered') }}
 left join (select * from {{ rows }} limit 0) as batch on true
-where {{ straggler.fail(
-    "'The input for ' || " ~ straggler.describe_values(columns, 'declared')
-    ~ " || ' has not been delivered. Run again when it has.'"
-) }}
+where case
+    when {{ straggler.is_among(columns, 'declared', delivered) }} then false
+    else {{ straggler.fail(
+        "'The input for ' || " ~ straggler.describe_values(columns, 'declared')
+        ~ " || ' has not been delivered. Run again when it has.'"
+    ) }}
+end
 {%- endif %}
 {%- endmacro %}

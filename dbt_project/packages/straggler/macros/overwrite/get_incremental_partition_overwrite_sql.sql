@@ -14,12 +14,7 @@
     {%- set column_list = get_quoted_csv(columns | map(attribute='name')) %}
 
     delete from {{ target }} as held
-    where exists (
-        select 1 from (
-            {{ declared }}
-        ) as declared
-        where {{ straggler.same_values(partition_by, 'declared', 'held') }}
-    );
+    where {{ straggler.is_among(partition_by, 'held', declared) }};
 
     insert into {{ target }} ({{ column_list }})
     select {{ column_list }} from {{ batch }}

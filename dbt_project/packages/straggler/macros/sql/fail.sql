@@ -1,4 +1,7 @@
-{# An expression that fails its statement when a row reaches it. `message` is SQL. #}
+{#
+    An expression that fails its statement. `message` is SQL. Put it in a branch of a CASE: as a
+    bare filter, the optimiser moves it ahead of the joins that should have kept rows from it.
+#}
 {% macro fail(message) %}
     {{- return(adapter.dispatch('fail', 'straggler')(message)) -}}
 {% endmacro %}

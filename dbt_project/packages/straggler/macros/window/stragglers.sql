@@ -5,6 +5,7 @@
 #}
 {% macro stragglers(rows, merged, ledger, key, version, changed_at, arrival, columns=[]) %}
     {%- do straggler.window_vars() -%}
+    {%- set same_key = straggler.same_values(straggler.as_list(key), 'arrived', 'held') -%}
 with latest as (
     select
         max(as_of) as as_of,
@@ -22,12 +23,18 @@ passed_over as (
             {{ changed_at }} < (select window_start from latest)
             or {{ arrival }} > (select as_of from latest)
         )
+),
+
+{#- Without this step the engine builds its hash table from all of history. #}
+
+counterparts as (
+    select held.* from {{ merged }} as held
+    semi join passed_over as arrived on {{ same_key }}
 )
 
 select distinct arrived.*
 from passed_over as arrived
-left join {{ merged }} as held
-    on {{ straggler.same_values(straggler.as_list(key), 'arrived', 'held') }}
+left join counterparts as held on {{ same_key }}
 where case
     when arrived.{{ version }} < held.{{ version }} then false
     when arrived.{{ version }} = held.{{ version }}

@@ -1,0 +1,278 @@
+"""The package, installed in a project made of the examples in its manual."""
+
+import random
+import re
+import shutil
+import subprocess
+from collections import Counter
+from datetime import date
+
+import pytest
+import yaml
+
+SUBDIRECTORY = "dbt_project/packages/straggler"
+TABLES = {
+    "balances": "bank text, account int, version int, amount int, deleted bool, loaded_at int",
+    "sales": "day int, shop text, amount int",
+    "days_to_load": "day int",
+    "days_delivered": "day int",
+    "readings": "reading_id int, version int, value int, taken_on date, loaded_on date",
+    "loose": '"Order ID" int, "order" int, note text',
+    "approved": "id int, portfolio text, amount int",
+    "published": "id int, portfolio text, amount int",
+}
+MORE_MODELS = {
+    "orders": """{{ straggler.version_merge(source('raw', 'loose'), '"Order ID"', '"order"') }}""",
+    "one_shop_day": """{{ straggler.partition_overwrite(
+        source('raw', 'sales'), ['day', 'shop'],
+        "select {{ var('day', 1) }} as day, null::text as shop") }}""",
+    "configured_only": """
+        {{ config(materialized='incremental', incremental_strategy='version_merge') }}
+        select 1 as id""",
+}
+
+
+def install(root, folder, project_type, package):
+    manual = (root / "docs" / "package.md").read_text(encoding="utf-8")
+    files = dict(re.findall(r"```\w+\n(?:--|#) ((?:models|macros)/\S+)\n(.*?)```", manual, re.S))
+    files |= {f"models/{name}.sql": text for name, text in MORE_MODELS.items()}
+    output = {"type": "duckdb", "path": "{{ env_var('STRAGGLER_DATABASE') }}"}
+    settings = {
+        "dbt_project.yml": {
+            "name": "theirs",
+            "profile": "theirs",
+            "flags": {"send_anonymous_usage_stats": False},
+        },
+        "profiles.yml": {"theirs": {"target": "dev", "outputs": {"dev": output}}},
+        "packages.yml": {"packages": [package]},
+        "models/raw.yml": {"sources": [{"name": "raw", "tables": [{"name": t} for t in TABLES]}]},
+    }
+    files |= {name: yaml.safe_dump(content) for name, content in settings.items()}
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    project = project_type(folder, folder / "theirs.duckdb")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)  # dbt deps changes the working directory and leaves it changed.
+        project.dbt("deps")
+    return project.parse()
+
+
+def create_inputs(project):
+    project.sql(
+        "create schema raw;" + ";".join(f"create table raw.{t} ({c})" for t, c in TABLES.items())
+    )
+    return project
+
+
+@pytest.fixture(scope="module")
+def installed(root, tmp_path_factory, project_type):
+    folder = tmp_path_factory.mktemp("theirs")
+    package = shutil.copytree(root / SUBDIRECTORY, folder / "straggler")
+    return install(root, folder / "project", project_type, {"local": str(package)})
+
+
+@pytest.fixture
+def project(installed, project_type, tmp_path):
+    return create_inputs(
+        project_type(installed.folder, tmp_path / "theirs.duckdb", installed.manifest)
+    )
+
+
+def fill(project, table, rows):
+    """Replace an input's rows."""
+    values = ", ".join(f"({', '.join(map(repr, row))})" for row in rows).replace("None", "null")
+    insert = f"insert into raw.{table} values {values}" if rows else ""
+    project.sql(f"delete from raw.{table}; {insert}")
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_it_installs_from_a_git_subdirectory(root, tmp_path, project_type):
+    repository = tmp_path / "repository"
+    shutil.copytree(root / SUBDIRECTORY, repository / SUBDIRECTORY)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for command in ("init -q -b main", "add .", "commit -q --no-gpg-sign -m Package"):
+        subprocess.run([*git, *command.split()], cwd=repository, check=True)
+    package = {"git": repository.as_uri(), "revision": "main", "subdirectory": SUBDIRECTORY}
+    project = create_inputs(install(root, tmp_path / "project", project_type, package))
+
+    for version in (2, 1):
+        fill(project, "loose", [(7, version, "a")])
+        project.dbt("run --select orders")
+
+    assert project.sql("from orders") == [(7, 2, "a")]
+
+
+def test_the_merge_keeps_the_highest_version_of_random_batches(project):
+    rng = random.Random(4)
+    read = []
+    for run in range(12):
+        batch = []
+        for _ in range(rng.choice((0, 15, 40)) if run else 40):
+            bank, account = rng.choice(("a", "b", None)), rng.choice((1, 2, 3, 4, None))
+            version = rng.randint(1, 3 + run // 2)
+            amount = None if version == 2 else version * 100 + (account or 0)
+            batch.append(
+                (bank, account, version, amount, version % 3 == 0, rng.choice((1, 2, 3, None)))
+            )
+        fill(project, "balances", batch)
+        project.dbt("run --select balances")
+
+        read += batch
+        best_last = sorted(read, key=lambda row: (row[2], -(row[5] or 99)))
+        assert project.rows("balances") == Counter({row[:2]: row for row in best_last}.values())
+
+
+@pytest.mark.parametrize("first_build", [True, False])
+@pytest.mark.parametrize(
+    ("batch", "words"),
+    [
+        (
+            [("a", None, 5, 1, False, 1), ("a", None, 5, None, False, 1)],
+            "account = NULL, version = 5",
+        ),
+        (
+            [("a", 1, 9, 1, False, 1), ("a", 1, 8, 1, False, 1), ("a", 1, 8, 1, True, 2)],
+            "version = 8",
+        ),
+        ([("b", 2, None, 1, False, 1)], "bank = b, account = 2 has a NULL version"),
+        ([("b", 2, None, 1, False, 1), ("b", 2, 1, 1, False, 1)], "has a NULL version"),
+    ],
+)
+def test_a_batch_that_cannot_be_ordered_is_refused(project, first_build, batch, words):
+    if not first_build:
+        project.dbt("run --select balances")
+    fill(project, "balances", [("z", 9, 1, 1, False, 1), *batch])
+    before = project.tables()
+
+    assert words in project.refusal("run --select balances")
+
+    assert project.tables() == before
+
+
+@pytest.mark.parametrize(
+    ("table", "model", "held", "changed", "new", "words"),
+    [
+        (
+            "balances",
+            "balances",
+            ("a", 1, 1, None, False, 1),
+            ("a", 1, 1, 5, False, 1),
+            ("b", 1, 1, 1, False, 1),
+            "bank = a, account = 1, version = 1",
+        ),
+        ("loose", "orders", (1, 1, "a"), (1, 1, "b"), (2, 1, "a"), '"Order ID" = 1'),
+    ],
+)
+def test_a_row_that_contradicts_the_table_is_refused(
+    project, table, model, held, changed, new, words
+):
+    fill(project, table, [held])
+    project.dbt(f"run --select {model}")
+    fill(project, table, [changed, new])
+
+    assert words in project.refusal(f"run --select {model}")
+
+    assert project.sql(f"from {model}") == [held]
+
+
+def test_a_new_column_is_not_dropped_silently(project):
+    project.dbt("run --select orders")
+    project.sql("alter table raw.loose add column price decimal(18,2)")
+
+    assert "price" in project.refusal("run --select orders")
+
+
+def test_naming_the_strategy_without_its_macro_is_explained(project):
+    project.dbt("run --select configured_only")
+
+    assert "End the model with" in project.refusal("run --select configured_only")
+
+
+@pytest.fixture
+def sales(project):
+    fill(project, "sales", [(1, "a", 10), (2, "a", 20), (3, "a", 30)])
+    for table in ("days_to_load", "days_delivered"):
+        fill(project, table, [(1,), (2,), (3,)])
+    project.dbt("run --select sales_by_day")
+    return project
+
+
+def test_the_overwrite_clears_an_emptied_partition_and_leaves_the_undeclared(sales):
+    fill(sales, "sales", [(2, "b", 5), (2, "b", 6), (3, "a", 99)])
+    fill(sales, "days_to_load", [(1,), (2,), (2,)])
+
+    sales.dbt("run --select sales_by_day")
+
+    assert sales.rows("sales_by_day") == Counter([(2, "b", 11), (3, "a", 30)])
+
+
+@pytest.mark.parametrize(
+    ("loss", "words"),
+    [
+        ("drop table raw.sales", "sales does not exist"),
+        (
+            "delete from raw.sales; delete from raw.days_delivered where day = 2",
+            "The input for day = 2 has not been delivered",
+        ),
+    ],
+)
+def test_an_absent_input_is_not_an_empty_day(sales, loss, words):
+    before = sales.rows("sales_by_day")
+    sales.sql(loss)
+
+    assert words in sales.refusal("run --select sales_by_day")
+
+    assert sales.rows("sales_by_day") == before
+
+
+def test_the_overwrite_refuses_undeclared_rows_and_matches_null_partitions(project):
+    command = "run --select one_shop_day"
+    fill(project, "sales", [(1, None, 10), (1, None, 10)])
+    assert "day = 1, shop = NULL, a partition" in project.refusal(command, day=2)
+    project.dbt(command, day=1)
+    assert "did not declare" in project.refusal(command, day=2)
+    project.dbt(command, day=1)
+
+    assert project.sql("from one_shop_day") == [(1, None, 10), (1, None, 10)]
+
+
+def test_the_window_holds_back_a_report_until_its_straggler_is_repaired(project):
+    command = "run --select +report"
+    rows = [(1, 1, 10, "2026-01-01", "2026-02-01")]
+    fill(project, "readings", rows)
+    project.dbt(command)
+    rows += [(1, 2, 15, "2026-01-01", "2026-02-08"), (2, 1, 100, "2026-01-30", "2026-02-08")]
+    fill(project, "readings", rows)
+
+    assert "backfill_from: 2026-01-01" in project.refusal(command)
+    assert project.sql("select reading_id, version from late_readings") == [(1, 2)]
+    assert project.sql("from report") == [(10,)]
+
+    project.dbt(command, backfill_from=date(2026, 1, 1))
+    assert project.sql("from report") == [(115,)]
+
+
+def test_the_reconciliation_sees_duplicates_nulls_and_offsetting_errors(project):
+    command = "test --select published_matches_approved"
+    same = [(None, "a", 1), (1, None, None)]
+    for table in ("approved", "published"):
+        fill(project, table, same)
+    project.dbt(command)
+
+    approved = [(2, "a", 10), (3, "a", 20), (4, "a", 0), (5, "a", 0), (6, "a", 7), (8, "a", 0)]
+    published = [(2, "a", 11), (3, "a", 19), (4, "a", 0), (5, "a", None), (7, "a", 7), (8, "a", 0)]
+    fill(project, "approved", [*same, *approved, (8, "a", 0)])
+    fill(project, "published", [*same, *published, (4, "a", 0)])
+    project.refusal(command)
+
+    found = project.sql("select id, problem from main_dbt_test__audit.published_matches_approved")
+    assert sorted(found) == [
+        (2, "mismatched"),
+        (3, "mismatched"),
+        (4, "duplicated"),
+        (5, "mismatched"),
+        (6, "missing"),
+        (7, "unexpected"),
+        (8, "duplicated"),
+    ]
