@@ -19,15 +19,15 @@ MAX_JOBS = 50
 
 
 def generate(rng: Random, pool: Random) -> list[Step]:
-    many = rng.random() < 0.15
+    many = rng.random() < 0.4
     ids = [f"j{n}" for n in range(MAX_JOBS)] if many else rng.sample(IDS, rng.randint(5, 12))
     rng.shuffle(ids)
-    capacity = rng.choice([1, 2, 3, 4, 5, 6, rng.randint(7, 99), 100])
+    capacity = rng.choice([1, 2, 3, 3, 4, 4, 5, 6, rng.randint(7, 99), 100])
     # Long plans have few jobs, so that an answer which visits every tick is still quick.
     scale = 1 if many else rng.choice([1, 1, 1, 1, 97])
     priorities = rng.sample(range(11), rng.randint(1, 3))
-    deadlines = [rng.randint(0, 20) for _ in range(3)]
-    last_release = rng.choice([2, 6, 6, 25])
+    deadlines = [rng.randint(0, 2 * len(ids)) for _ in range(3)]
+    last_release = rng.choice([2, len(ids) // 2, len(ids), len(ids), 2 * len(ids)])
 
     def units() -> int:
         small, any_size = rng.randint(1, (capacity + 1) // 2), rng.randint(1, capacity + 1)

@@ -7,14 +7,14 @@ from random import Random
 from straggler.core.cases import Expectation, Holds
 from straggler.core.steps import Deliver, Replace, Row, Run, Step, input_rows
 
-IDS = ["a", "b", "c", "A", "a ", "a1", "1", "01", "o'k", ""]
+IDS = ["a", "b", "A", "a ", " a", "1", "01", "o'k", ""]
 VERSIONS = [0, 1, 2, 3, 9, 10, 11, 100, 40_000, 2_000_000_000]
 CENTS = [None, None, 0, 1, -1, 1010, 1010, -2575, 10**18 - 1, -12345678901234567]
 
 
 def generate(rng: Random, pool: Random) -> list[Step]:
     large = rng.random() < 0.05
-    ids = [f"m{n}" for n in range(300)] if large else rng.sample(IDS, rng.randint(1, 4))
+    ids = [f"m{n}" for n in range(300)] if large else rng.sample(IDS, rng.randint(1, 5))
     versions = VERSIONS[: rng.choice([4, 7, len(VERSIONS)])]
     written: dict[tuple[str, int], Row] = {}
 

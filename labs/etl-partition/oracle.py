@@ -1,11 +1,10 @@
 """Cases for etl-partition. Results come from a dict that holds each day's rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import chain
 from random import Random
-from typing import Any
 
 from straggler.core.cases import Expectation, Holds
 from straggler.core.steps import Drop, Replace, Row, Run, Step, input_rows
@@ -74,7 +73,3 @@ def allows(steps: Sequence[Step]) -> bool:
     """The first run needs its source, or there would be no table to judge."""
     first = next((place for place, step in enumerate(steps) if isinstance(step, Run)), 0)
     return input_rows(steps[:first], "movements") is not None
-
-
-def describe(setting: Mapping[str, Any]) -> str:
-    return f"day {setting['run_date']}"

@@ -25,6 +25,9 @@ def generate(rng: Random, pool: Random) -> list[Step]:
 
     def copy(row: Row) -> Row:
         other = drawn(row["id"])
+        if row["portfolio"] and rng.random() < 0.15:
+            lookalike = rng.choice([row["portfolio"].swapcase(), row["portfolio"] + " "])
+            return {**row, "portfolio": lookalike}
         changed = rng.choice([[], [], ["portfolio"], ["amount"], ["portfolio", "amount"]])
         return {**row, **{column: other[column] for column in changed}}
 
