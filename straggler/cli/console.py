@@ -2,11 +2,14 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.text import Text
+
+LOG_SECONDS = 10
 
 
 def show(*lines: Text | str) -> None:
@@ -27,10 +30,21 @@ def _print(console: Console, lines: Iterable[Text | str]) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Yields a function to call with the work done and its total. Silent outside a terminal."""
+def progress_bar(label: str, in_a_log: bool = False) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function to call with the work done and its total.
+
+    Outside a terminal it is silent or, with `in_a_log`, writes a line now and then.
+    """
     if not sys.stderr.isatty():
-        yield lambda done, total: None
+        due = time.monotonic() + LOG_SECONDS
+
+        def log(done: int, total: int) -> None:
+            nonlocal due
+            if in_a_log and time.monotonic() >= due:
+                due = time.monotonic() + LOG_SECONDS
+                print(f"{label}: {done:,} of {total:,}", file=sys.stderr)
+
+        yield log
         return
 
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn

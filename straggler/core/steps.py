@@ -25,6 +25,32 @@ class Replace:
 
 
 @dataclass(frozen=True)
+class Update:
+    """Change rows in place: each takes the place of all the rows that have its key."""
+
+    input: str
+    key: Sequence[str]
+    rows: Sequence[Row]
+
+
+@dataclass(frozen=True)
+class Remove:
+    """Delete, without a trace, the rows that have these values in the columns given."""
+
+    input: str
+    rows: Sequence[Row]
+
+
+@dataclass(frozen=True)
+class Retype:
+    """Give an input's column this type. A new column is NULL in older rows."""
+
+    input: str
+    column: str
+    type: str
+
+
+@dataclass(frozen=True)
 class Drop:
     """Take an input away altogether, as when a source cannot be reached."""
 
@@ -52,14 +78,25 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Rebuild:
+    """Refresh in full from the inputs as they are, in a database of its own."""
+
+    vars: Mapping[str, Any] = field(default_factory=dict)
+    unbatched: bool = False
+    """Run microbatch models as one plain query."""
+    backwards: bool = False
+    """Store the inputs' rows in the opposite order, which must not matter."""
+
+
+@dataclass(frozen=True)
 class Call:
     """Call the function once."""
 
     arguments: Mapping[str, Any]
 
 
-InputChange = Deliver | Replace | Drop
-Action = Run | Call
+InputChange = Deliver | Replace | Update | Remove | Retype | Drop
+Action = Run | Rebuild | Call
 Step = InputChange | SetClock | Action
 
 
@@ -79,6 +116,17 @@ def input_rows(steps: Sequence[Step], name: str) -> list[Row] | None:
                 rows = [*(rows or []), *step.rows]
             case Replace():
                 rows = list(step.rows)
+            case Update():
+                keys = [{column: row[column] for column in step.key} for row in step.rows]
+                rows = [*_other_than(rows or [], keys), *step.rows]
+            case Remove():
+                rows = _other_than(rows or [], step.rows)
+            case Retype():
+                rows = [{**row, step.column: row.get(step.column)} for row in rows or []]
             case Drop():
                 rows = None
     return rows
+
+
+def _other_than(rows: Sequence[Row], patterns: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if not any(each.items() <= row.items() for each in patterns)]

@@ -39,6 +39,20 @@ class Seat:
             worker.open(spec)
         return worker
 
+    def map(
+        self,
+        work: Callable[["Seat", Job], Outcome],
+        jobs: Sequence[Job],
+        stop_at: Callable[[Outcome], bool] = lambda _: False,
+    ) -> list[Outcome]:
+        """As `Pool.map`, for work that has been given this one seat."""
+        outcomes = []
+        for job in jobs:
+            outcomes.append(work(self, job))
+            if stop_at(outcomes[-1]):
+                break
+        return outcomes
+
     def close(self) -> None:
         with self._lock:
             self._closed = True

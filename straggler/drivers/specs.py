@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from pathlib import Path
+from typing import Any, ClassVar
+
+from straggler.drivers.sql_text import quoted
 
 Columns = Mapping[str, str]
 """Column names and their SQL types, in order."""
 
 MEGABYTE = 1_000_000
+MODEL_OUTPUT = "model"
+"""The name under which a dbt model's table is observed."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,18 @@ class Limits:
     """Time spent neither computing nor queueing for a core: asleep, or blocked."""
     memory_bytes: int = 1000 * MEGABYTE
     printed_bytes: int = 50 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class InputTable:
+    catalog: str
+    schema: str
+    name: str
+    columns: Columns
+
+    @property
+    def relation(self) -> str:
+        return quoted(self.catalog, self.schema, self.name)
 
 
 @dataclass(frozen=True)
@@ -73,3 +90,17 @@ class ModelSpec(Spec):
     @property
     def runs_python(self) -> bool:
         return self.suffix == ".py"
+
+
+@dataclass(frozen=True)
+class ProjectSpec(Spec):
+    driver = "straggler.drivers.dbt.user_project:ProjectDriver"
+    limits = Limits(cpu_seconds=120, waiting_seconds=60, memory_bytes=4000 * MEGABYTE)
+
+    folder: Path
+    vars: Mapping[str, Any]
+    started_in: Path
+    """The user's working directory, where a relative path to a sample may start."""
+    profile_folders: Sequence[Path]
+    environment: Mapping[str, str]
+    """The user's own DBT_ variables, which a project may read with `env_var`."""

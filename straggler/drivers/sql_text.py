@@ -1,6 +1,6 @@
 """Puts names and text into SQL so that they stay names and text."""
 
-from straggler.drivers.specs import Columns
+from collections.abc import Mapping
 
 
 def quoted(*parts: str) -> str:
@@ -11,5 +11,5 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
-def column_list(columns: Columns) -> str:
+def column_list(columns: Mapping[str, str]) -> str:
     return ", ".join(f"{quoted(name)} {kind}" for name, kind in columns.items())

@@ -161,7 +161,7 @@ class Worker:
 
 def _environment(home: Path) -> dict[str, str]:
     """The user's own dbt settings, such as DBT_FULL_REFRESH, must not reach a verdict."""
-    inherited = {name: value for name, value in os.environ.items() if not _steers_dbt(name)}
+    inherited = {name: value for name, value in os.environ.items() if not steers_dbt(name)}
     return inherited | {
         **dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(home)),
         "DO_NOT_TRACK": "1",
@@ -171,5 +171,5 @@ def _environment(home: Path) -> dict[str, str]:
     }
 
 
-def _steers_dbt(name: str) -> bool:
+def steers_dbt(name: str) -> bool:
     return name.startswith("DBT_") and not name.startswith("DBT_ENV_")

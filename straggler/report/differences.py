@@ -1,36 +1,78 @@
 """Shows how two tables differ."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from rich.text import Text
 
-from straggler.core.tables import Cells, Difference
+from straggler.core.tables import Cells, Difference, Table
 from straggler.core.values import same
-from straggler.report.text import cell, grid
+from straggler.report.text import WIDTH, cell, fitting, grid
 
 MOST_ROWS = 6
+LABEL_ROOM = 16
 _KINDS: dict[type, str] = {str: "text", float: "float", Decimal: "decimal", int: "integer"}
 
 
 def difference_lines(
-    title: str, difference: Difference, sides: tuple[str, str] = ("expected", "yours")
+    title: str,
+    difference: Difference,
+    sides: tuple[str, str] = ("expected", "yours"),
+    unexpected: str = "unexpected",
 ) -> list[Text]:
     if not difference.size or not difference.columns:
         return []
-    rows: list[list[str | Text]] = [[Text(each, "dim") for each in (title, *difference.columns)]]
+    rows: list[list[str | Text]] = [
+        [Text(each, "dim") for each in (title, *map(cell, difference.columns))]
+    ]
     for expected, actual in difference.changed[:MOST_ROWS]:
         rows.append([Text(sides[0], "green"), *_against(expected, actual)])
         rows.append([Text(sides[1], "red"), *_against(actual, expected)])
     kinds = {
         "missing": difference.missing,
-        "unexpected": difference.unexpected,
+        unexpected: difference.unexpected,
         "extra copy": difference.extra_copies,
     }
     for label, group in kinds.items():
         rows += [[Text(label, "red"), *map(cell, row)] for row in group[:MOST_ROWS]]
     hidden = sum(max(len(group) - MOST_ROWS, 0) for group in [difference.changed, *kinds.values()])
     return grid(rows) + ([Text(f"  … and {hidden:,} more", "dim")] if hidden else [])
+
+
+def narrowed(difference: Difference, telling: Sequence[str]) -> Difference:
+    """Cut a wide table down to the columns that differ, the telling ones, and what else fits."""
+    columns = difference.columns
+    whole_rows = [*difference.missing, *difference.unexpected, *difference.extra_copies]
+    rows = [*whole_rows, *(row for pair in difference.changed for row in pair)]
+
+    def dullness(name: str) -> int:
+        place = columns.index(name)
+        if any(not same(old[place], new[place]) for old, new in difference.changed):
+            return 0
+        if name.lower() in telling[:1]:
+            return 0
+        varies = len({cell(row[place]) for row in whole_rows}) > 1
+        return 1 if varies else 2 if name.lower() in telling else 3
+
+    widths = {
+        name: max([len(name), *(len(cell(row[place])) for row in rows)])
+        for place, name in enumerate(columns)
+    }
+    kept = fitting(widths, dullness, WIDTH - LABEL_ROOM)
+
+    def cut(group: Sequence[Cells]) -> tuple[Cells, ...]:
+        return tuple(Table(columns, tuple(group)).project(kept))
+
+    return replace(
+        difference,
+        columns=tuple(kept),
+        missing=cut(difference.missing),
+        unexpected=cut(difference.unexpected),
+        extra_copies=cut(difference.extra_copies),
+        changed=tuple((cut([old])[0], cut([new])[0]) for old, new in difference.changed),
+    )
 
 
 def _against(row: Cells, other: Cells) -> list[Text]:

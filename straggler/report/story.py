@@ -5,11 +5,26 @@ from typing import Any
 
 from rich.text import Text
 
-from straggler.core.steps import Call, Deliver, Drop, Replace, Row, Run, SetClock, Step, actions
-from straggler.report.text import cell, grid, paragraph
+from straggler.core.steps import (
+    Call,
+    Deliver,
+    Drop,
+    Remove,
+    Replace,
+    Retype,
+    Row,
+    Run,
+    SetClock,
+    Step,
+    Update,
+    actions,
+    input_rows,
+)
+from straggler.report.text import WIDTH, cell, fitting, grid, paragraph
 
 MOST_ROWS = 12
 LABEL_WIDTH = 13
+_VERBS = {Deliver: "delivered", Replace: "now holds", Update: "updated", Remove: "deleted"}
 
 
 def action_name(steps: Sequence[Step]) -> str:
@@ -18,22 +33,33 @@ def action_name(steps: Sequence[Step]) -> str:
     return f"{'call' if isinstance(taken[-1][1], Call) else 'run'} {len(taken)}"
 
 
-def story_lines(steps: Sequence[Step], remarks: Mapping[int, str]) -> list[Text]:
+def story_lines(
+    steps: Sequence[Step],
+    remarks: Mapping[int, str],
+    row_remarks: Mapping[tuple[int, int], str] | None = None,
+    telling_columns: Sequence[str] = (),
+) -> list[Text]:
+    """`telling_columns` are kept when a table is too wide to show whole."""
     lines: list[Text] = []
+    clock = ""
     for place, step in enumerate(steps):
         match step:
-            case Deliver():
-                lines += rows_lines("delivered", step.input, step.rows)
-            case Replace():
-                lines += rows_lines("now holds", step.input, step.rows)
+            case Deliver() | Replace() | Update() | Remove():
+                notes = {
+                    row: text for (at, row), text in (row_remarks or {}).items() if at == place
+                }
+                rivals = input_rows(steps[:place], step.input) or []
+                columns = _columns(step.rows, rivals, telling_columns)
+                lines += _rows_lines(_VERBS[type(step)], step.input, step.rows, columns, notes)
+            case Retype():
+                lines += labelled("altered", f"{step.input}: {step.column} is now {step.type}")
             case Drop():
                 lines += labelled("gone", f"{step.input} cannot be read")
             case SetClock():
-                lines += labelled("clock", f"{cell(step.at)} UTC")
+                clock = f"at {cell(step.at)} UTC"
             case Run() | Call():
-                lines += _action_lines(
-                    action_name(steps[: place + 1]), step, remarks.get(place, "")
-                )
+                name = action_name(steps[: place + 1])
+                lines += _action_lines(name, step, clock, remarks.get(place, ""))
     return lines
 
 
@@ -41,26 +67,53 @@ def labelled(label: str, text: str, style: str = "") -> list[Text]:
     return paragraph(text, LABEL_WIDTH, style, label=f"  {label} ")
 
 
-def rows_lines(label: str, name: str, rows: Sequence[Row]) -> list[Text]:
+def _columns(rows: Sequence[Row], earlier: Sequence[Row], telling: Sequence[str]) -> list[str]:
+    """As many as fit: the telling ones first, then those that vary or are NULL."""
+    if not rows:
+        return []
+
+    def dullness(name: str) -> int:
+        values = {cell(row.get(name)) for row in [*earlier, *rows]}
+        return 0 if name.lower() in telling else 1 if len(values) > 1 or "NULL" in values else 2
+
+    widths = {name: max(len(name), *(len(cell(row[name])) for row in rows)) for name in rows[0]}
+    return fitting(widths, dullness, WIDTH - LABEL_WIDTH) if telling else list(widths)
+
+
+def _rows_lines(
+    label: str, name: str, rows: Sequence[Row], columns: Sequence[str], notes: Mapping[int, str]
+) -> list[Text]:
     if not rows:
         return labelled(label, f"{name}: no rows")
-    start = label.ljust(LABEL_WIDTH - 4)
-    table: list[Sequence[str | Text]] = [[start, name, *(Text(each, "dim") for each in rows[0])]]
-    table += [["", "", *map(cell, row.values())] for row in rows[:MOST_ROWS]]
-    more = labelled("", f"… and {len(rows) - MOST_ROWS} more") if len(rows) > MOST_ROWS else []
-    return grid(table) + more
+    hidden = len(rows[0]) - len(columns)
+    header, *body = grid(
+        [
+            [Text(each, "dim") for each in map(cell, columns)],
+            *([cell(row[column]) for column in columns] for row in rows[:MOST_ROWS]),
+        ],
+        LABEL_WIDTH,
+    )
+    lines = [*labelled(label, f"{name} ({hidden} more columns)" if hidden else name), header]
+    for number, line in enumerate(body):
+        lines.append(line)
+        if notes.get(number):
+            lines += paragraph(f"^ {notes[number]}", LABEL_WIDTH, "yellow")
+    if len(rows) > MOST_ROWS:
+        lines += labelled("", f"… and {len(rows) - MOST_ROWS} more")
+    return lines
 
 
-def _action_lines(name: str, step: Run | Call, remark: str) -> list[Text]:
+def _action_lines(name: str, step: Run | Call, clock: str, remark: str) -> list[Text]:
     given = step.arguments if isinstance(step, Call) else step.vars
     tables = {key: value for key, value in given.items() if _is_table(value)}
     spell = repr if isinstance(step, Call) else cell
-    settings = [f"{key} {spell(value)}" for key, value in given.items() if key not in tables]
+    settings = [clock] * bool(clock)
+    settings += [f"{key} {spell(value)}" for key, value in given.items() if key not in tables]
     if isinstance(step, Run) and step.full_refresh:
         settings.append("full refresh")
-    lines = labelled(name, "\n".join(filter(None, [", ".join(settings), remark])))
+    lines = labelled(name, "\n".join(filter(None, [", ".join(settings), remark])), "bold")
     for key, rows in tables.items():
-        lines += rows_lines("", key, rows)
+        lines += _rows_lines("", f"{key}:", rows, list(rows[0]), {})
     return lines
 
 

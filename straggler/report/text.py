@@ -1,7 +1,7 @@
 """Lines for the terminal. Users' text goes in as text, never as markup or escape codes."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -38,19 +38,29 @@ def headline(verdict: Verdict, text: str, bold: bool = True) -> Text:
     return Text.assemble((mark, f"bold {colour}"), (wrapped[1:], "bold" if bold else ""))
 
 
-def paragraph(text: str, indent: int = 2, style: str = "", label: str = "") -> list[Text]:
-    """Wrapped lines. A label takes the place of the first line's indent."""
+def paragraph(
+    text: str, indent: int = 2, style: str = "", label: str = "", hanging: int = 0
+) -> list[Text]:
+    """Wrapped lines. The first starts with `label`, and sticks out by `hanging`."""
     lines = [
         piece
         for line in text.splitlines()
         for piece in textwrap.wrap(
             printable(line), WIDTH - indent, break_on_hyphens=False, break_long_words=False
         )
-    ]
-    return [
-        Text((label if number == 0 else "").ljust(indent) + line, style)
-        for number, line in enumerate(lines or [""])
-    ]
+    ] or [""]
+    starts = [label.ljust(indent - hanging), *[" " * indent] * (len(lines) - 1)]
+    return [Text((start + line).rstrip(), style) for start, line in zip(starts, lines, strict=True)]
+
+
+def fitting(widths: Mapping[str, int], dullness: Callable[[str], int], room: int) -> list[str]:
+    """The columns to show, in their own order. Those of dullness 0 are shown even without room."""
+    kept = set()
+    for name in sorted(widths, key=dullness):
+        if widths[name] <= room or not dullness(name):
+            kept.add(name)
+            room -= widths[name] + 2
+    return [name for name in widths if name in kept]
 
 
 def cell(value: Any) -> str:

@@ -14,10 +14,10 @@ from straggler.core.tables import Table
 from straggler.drivers.sql_text import literal, quoted
 
 CATALOG = "warehouse"
+IDLE_CATALOG = "straggler_idle"
 OWN_SESSION = 0
 MOST_ROWS_READ = 100_000
 
-_IDLE_CATALOG = "straggler_idle"
 _ATTACHES = re.compile(r"\battach\b", re.IGNORECASE)
 # Macros with these names shadow the built-in functions, and the keywords that stand for them.
 _CLOCK_FUNCTIONS = {
@@ -51,7 +51,7 @@ class Database:
         # catalogs change. The default catalog cannot be detached, so it is one that nobody uses.
         home = Path(tempfile.mkdtemp(dir=folder))
         self._instance = duckdb.connect(
-            home / f"{_IDLE_CATALOG}.duckdb",
+            home / f"{IDLE_CATALOG}.duckdb",
             config={
                 "threads": 1,
                 "autoinstall_known_extensions": False,
@@ -97,8 +97,12 @@ class Database:
         if self._attached_more:
             listed = "select database_name from duckdb_databases() where not internal"
             names = {name for (name,) in self._instance.execute(listed).fetchall()}
-            self._detach(names - {_IDLE_CATALOG, *self._catalogs})
+            self._detach(names - {IDLE_CATALOG, *self._catalogs})
             self._attached_more = False
+
+    def sent_since(self, mark: int) -> list[str]:
+        """The SQL that dbt sent."""
+        return [each.sql for each in self._journal[mark:] if each.sql and each.session > 0]
 
     def mark(self) -> int:
         return len(self._journal)

@@ -40,13 +40,16 @@ def explain_message(message: str, source: str) -> Problem:
     return Problem(shorten(message), line or _line_naming(message, source))
 
 
-def shorten(message: str) -> str:
+def shorten(message: str, keep_headings: bool = False) -> str:
+    """Headings say which file is at fault, which is only news when there are several."""
     message = _JINJA_LINE.sub("", _SQL_LINE.sub("", message))
     message = re.sub(r"Vars supplied to .*", "", message, flags=re.DOTALL)
     message = re.sub(r" This can happen when calling a macro.*", "", message)
     message = re.sub(r"Model '[^']*' \([^)]*\)", "The model", message)
     lines = [line.strip()[:LONGEST_LINE] for line in message.splitlines()]
-    kept = [line for line in lines if line and not _HEADING.match(line)][:MOST_LINES]
+    kept = [line for line in lines if line and (keep_headings or not _HEADING.match(line))][
+        :MOST_LINES
+    ]
     return "\n".join(kept + [advice for sign, advice in _ADVICE.items() if sign in message])
 
 

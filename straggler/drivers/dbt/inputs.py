@@ -1,24 +1,21 @@
 """Applies a case's steps to the input tables."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-from straggler.core.steps import Deliver, Drop, InputChange, Replace, Row
+from straggler.core.steps import (
+    Deliver,
+    Drop,
+    InputChange,
+    Remove,
+    Replace,
+    Retype,
+    Row,
+    Update,
+)
 from straggler.drivers.dbt.database import Database
-from straggler.drivers.specs import Columns
+from straggler.drivers.specs import InputTable
 from straggler.drivers.sql_text import column_list, quoted
-
-
-@dataclass(frozen=True)
-class InputTable:
-    catalog: str
-    schema: str
-    name: str
-    columns: Columns
-
-    @property
-    def relation(self) -> str:
-        return quoted(self.catalog, self.schema, self.name)
 
 
 class Inputs:
@@ -26,19 +23,32 @@ class Inputs:
 
     def __init__(self, database: Database, tables: Mapping[str, InputTable]) -> None:
         self._database = database
-        self._tables = dict(tables)
+        self.tables = dict(tables)
         self._gone: set[str] = set()
         for table in tables.values():
             self._create(table)
 
     def apply(self, step: InputChange) -> None:
-        table = self._tables[step.input]
+        table = self.tables[step.input]
         if isinstance(step, Replace) or step.input in self._gone:
             self._create(table)
             self._gone.discard(step.input)
         match step:
             case Deliver() | Replace():
                 self._insert(table, step.rows)
+            case Update():
+                for row in step.rows:
+                    self._delete(table, {column: row[column] for column in step.key})
+                    self._insert(table, [row])
+            case Remove():
+                for row in step.rows:
+                    self._delete(table, row)
+            case Retype():
+                action = "alter {} type {}" if step.column in table.columns else "add {} {}"
+                change = action.format(quoted(step.column), step.type)
+                self._database.change(f"alter table {table.relation} {change}")
+                columns = {**table.columns, step.column: step.type}
+                self.tables[step.input] = replace(table, columns=columns)
             case Drop():
                 self._database.change(f"drop table {table.relation}")
                 self._gone.add(step.input)
@@ -56,3 +66,9 @@ class Inputs:
                 f"insert into {table.relation} values {', '.join([one_row] * len(rows))}",
                 [row[column] for row in rows for column in table.columns],
             )
+
+    def _delete(self, table: InputTable, values: Row) -> None:
+        matches = " and ".join(
+            f"{quoted(column)} is not distinct from ?::{table.columns[column]}" for column in values
+        )
+        self._database.change(f"delete from {table.relation} where {matches}", [*values.values()])

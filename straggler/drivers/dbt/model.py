@@ -13,15 +13,14 @@ from straggler.core.steps import InputChange, Run, SetClock, Step
 from straggler.core.tables import Table, compare
 from straggler.drivers.dbt.database import CATALOG, Database
 from straggler.drivers.dbt.explain import explain_failure, explain_message, shorten
-from straggler.drivers.dbt.inputs import Inputs, InputTable
+from straggler.drivers.dbt.inputs import Inputs
 from straggler.drivers.dbt.project import PROFILE, ParseFailed, Project
 from straggler.drivers.dbt.runs import Runs
 from straggler.drivers.protocol import CutShort
 from straggler.drivers.python_answer import check_syntax
-from straggler.drivers.specs import ModelSpec
+from straggler.drivers.specs import MODEL_OUTPUT, InputTable, ModelSpec
 
 SOURCE = "raw"
-OUTPUT = "model"
 _NOTHING_BUILT = Problem("dbt built nothing. The model must not be disabled or ephemeral.")
 
 
@@ -88,7 +87,7 @@ class ModelDriver:
             problem = problem or Problem(f"The view cannot be read: {shorten(str(error))}")
         after = self._read_inputs()
         changed = [name for name in before if _differ(before[name], after[name])]
-        return Observation(problem, {OUTPUT: table}, tuple(changed), replayed=replayed)
+        return Observation(problem, {MODEL_OUTPUT: table}, tuple(changed), replayed=replayed)
 
     def _read_inputs(self) -> dict[str, Table | None]:
         return {name: self._database.read(table.relation) for name, table in self._inputs.items()}

@@ -37,7 +37,11 @@ BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
 
 
 class ParseFailed(Exception):
-    """dbt could not read the project. The argument is its message."""
+    """dbt could not read the project."""
+
+    def __init__(self, error: BaseException) -> None:
+        super().__init__(str(error))
+        self.node = getattr(error, "node", None)
 
 
 @dataclass(frozen=True)
@@ -54,11 +58,16 @@ class NodeFailure:
 class RunOutcome:
     built: tuple[str, ...]
     failure: NodeFailure | None
+    compiled: Mapping[str, str]
 
 
 class Project:
     def __init__(
-        self, folder: Path, scratch: Path, adjust: Callable[[Any], None] = lambda _: None
+        self,
+        folder: Path,
+        scratch: Path,
+        adjust: Callable[[Any], None] = lambda _: None,
+        target: str = "dev",
     ) -> None:
         """`adjust` may change each manifest once it is parsed."""
         self._adjust = adjust
@@ -69,7 +78,7 @@ class Project:
         ]
         # The path only names the catalog: the connections come from `Conversation`.
         output = {"type": "duckdb", "path": f"{CATALOG}.duckdb", "threads": 1}
-        profiles = {PROFILE: {"target": "dev", "outputs": {"dev": output}}}
+        profiles = {PROFILE: {"target": target, "outputs": {target: output}}}
         (scratch / "profiles.yml").write_text(json.dumps(profiles), encoding="utf-8")
 
     def manifest(self, variables: Vars) -> Any:
@@ -78,7 +87,7 @@ class Project:
         if spelt not in self._parsed:
             result = self.invoke(["parse", "--vars", spelt])
             if not result.success:
-                raise ParseFailed(str(result.exception))
+                raise ParseFailed(result.exception)
             manifest = result.result
             self._adjust(manifest)
             runnable = {
@@ -92,7 +101,7 @@ class Project:
     def warm_up(self) -> None:
         result = self.invoke(["parse"])
         if not result.success:
-            raise ParseFailed(str(result.exception))
+            raise ParseFailed(result.exception)
 
     def run(
         self, database: Database, arguments: Sequence[str], variables: Vars, clock: datetime | None
@@ -131,8 +140,13 @@ def _echo(event: Any) -> None:
 def _outcome(result: Any, conversation: Conversation, manifest: Any) -> RunOutcome:
     results = list(getattr(result.result, "results", []))
     built = tuple(each.node.unique_id for each in results if each.status == "success")
+    compiled = {
+        name: node.compiled_code
+        for name, node in manifest.nodes.items()
+        if getattr(node, "compiled_code", None)
+    }
     if result.success:
-        return RunOutcome(built, None)
+        return RunOutcome(built, None, compiled)
 
     failed = [each for each in results if each.status not in ("success", "skipped")]
     node = manifest.nodes.get(failed[0].node.unique_id) if failed else None
@@ -146,5 +160,5 @@ def _outcome(result: Any, conversation: Conversation, manifest: Any) -> RunOutco
     if not causes and failed and failed[0].batch_results:
         causes = conversation.failures
     code, error = causes[-1] if causes else ("", None)
-    name, compiled = getattr(node, "name", ""), getattr(node, "compiled_code", None) or ""
-    return RunOutcome(built, NodeFailure(name, message, code, error, compiled))
+    name, own_code = getattr(node, "name", ""), compiled.get(getattr(node, "unique_id", ""), "")
+    return RunOutcome(built, NodeFailure(name, message, code, error, own_code), compiled)

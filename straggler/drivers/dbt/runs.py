@@ -34,11 +34,11 @@ class Runs:
         """Returns the outcome, and whether it was replayed."""
         manifest = self._project.manifest(variables)
         nodes = [manifest.nodes[name] for name in self._node_ids if name in manifest.nodes]
-        key = self._key(manifest, nodes, variables, clock, full_refresh)
+        key = self._key(nodes, variables, clock, full_refresh)
         if key and replay and (outcome := self._recordings.replay(key, database)):
             return outcome, True
 
-        arguments = ["run", "--select", *(_selector(node) for node in nodes)] if nodes else ["run"]
+        arguments = ["run", "--select", *(selector(node) for node in nodes)] if nodes else ["run"]
         if full_refresh:
             arguments.append("--full-refresh")
         outcome, conversation, invocation = self._project.run(database, arguments, variables, clock)
@@ -46,19 +46,22 @@ class Runs:
             self._recordings.add(key, conversation.exchanges, invocation, outcome)
         return outcome, False
 
+    def reads(self, variables: Vars) -> JinjaReads:
+        if (spelt := spell(variables)) not in self._reads:
+            manifest = self._project.manifest(variables)
+            present = [name for name in self._node_ids if name in manifest.nodes]
+            self._reads[spelt] = jinja_reads(manifest, present)
+        return self._reads[spelt]
+
     def _key(
         self,
-        manifest: Any,
         nodes: Sequence[Any],
         variables: Vars,
         clock: datetime | None,
         full_refresh: bool,
     ) -> Hashable | None:
         """All that steers dbt apart from the database's answers, or None if we cannot know it."""
-        spelt = spell(variables)
-        if spelt not in self._reads:
-            self._reads[spelt] = jinja_reads(manifest, [node.unique_id for node in nodes])
-        reads = self._reads[spelt]
+        reads = self.reads(variables)
         periods = [
             _PERIODS[str(node.config.batch_size)]
             for node in nodes
@@ -68,9 +71,9 @@ class Runs:
             return None
         # The clock is left out wherever it can be, since each value of it costs a real run.
         time = clock if reads.clock else clock and clock.strftime("|".join(periods))
-        return (spelt, full_refresh, time or None)
+        return (spell(variables), full_refresh, time or None)
 
 
-def _selector(node: Any) -> str:
+def selector(node: Any) -> str:
     """A name alone could also match a folder, and select all that is in it."""
     return f"fqn:{'.'.join(node.fqn)},file:{Path(node.original_file_path).name}".replace(" ", "?")

@@ -1,0 +1,289 @@
+"""Generates histories. Each one leans hard on a few abilities, and leaves the others alone."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from random import Random
+from typing import Any
+
+from straggler.check import abilities
+from straggler.check.abilities import Ability
+from straggler.check.durations import DAY, HOUR, MINUTE, SECOND, UNBOUNDED, ZERO
+from straggler.check.history import Change, Evolve, History, Offset, RunAt, changes
+from straggler.check.promises import InputPromise
+from straggler.check.referee import Referee, Rules
+from straggler.check.timeline import Timeline, period_start
+from straggler.check.values import Palette, Stock, needing
+
+SMALL_RUNS = 3
+SMALL_CHANGES = 4
+CROWD = 24
+_TRIES = 6
+
+
+@dataclass(frozen=True)
+class World:
+    """All that a model's histories are drawn from."""
+
+    rules: Rules
+    timeline: Timeline
+    stocks: Mapping[str, Stock]
+
+    def history(self, rng: Random, small: bool) -> History:
+        chosen = [ability for ability in abilities.OF_INPUTS if rng.random() < 0.55]
+        clocks = self.timeline.runs(rng, rng.choice((2, SMALL_RUNS) if small else (3, 4, 4, 5, 6)))
+        loads = [rng.choice((0, 1, 1, 1, 2, 2) if small else (0, 1, 1, 2, 2, 3)) for _ in clocks]
+        if not small and loads[0]:
+            loads[0] += rng.randrange(3)
+        writer = _Writer(self, rng, chosen, variety=rng.choice((1, 2, 2, 3)))
+        return writer.write(clocks, loads, SMALL_CHANGES if small else 4 * CROWD)
+
+    def crowd(self, rng: Random) -> History:
+        """One run on many plain rows, to see what the model makes of them."""
+        clock = self.timeline.runs(rng, 2)[-1]
+        return _Writer(self, rng, [], variety=6).write([clock], [CROWD], 4 * CROWD)
+
+
+class _Writer:
+    def __init__(self, world: World, rng: Random, chosen: Sequence[Ability], variety: int) -> None:
+        self._world, self._rng, self._chosen = world, rng, chosen
+        self._inputs = world.rules.inputs
+        self._referee = Referee(world.rules)
+        self._palettes = {
+            name: Palette(stock, rng, variety, abilities.NULLS in chosen)
+            for name, stock in world.stocks.items()
+        }
+        self._at_the_bounds = rng.random() < 0.45
+        self._issued: defaultdict[tuple[str, str], int] = defaultdict(int)
+        self._passed_over: defaultdict[str, list[Any]] = defaultdict(list)
+        """Keys that were skipped or referred to, which a later row may take."""
+        self._held_back: list[Change] = []
+        self._entities = 0
+        self._clock = datetime.min
+
+    def write(self, clocks: Sequence[datetime], loads: Sequence[int], most: int) -> History:
+        referee = self._referee
+        for self._clock, load in zip(clocks, loads, strict=True):
+            for _ in range(load if self._inputs else 0):
+                if len(changes(referee.history)) < most:
+                    self._evolve_perhaps()
+                    any(self._add_change() for _ in range(_TRIES))
+            referee.accept(RunAt(self._clock))
+        return referee.history
+
+    def _uses(self, ability: Ability, promise: InputPromise, chance: float = 1) -> bool:
+        wanted = ability in self._chosen and ability.promised(promise)
+        return wanted and self._rng.random() < chance
+
+    def _evolve_perhaps(self) -> None:
+        for promise in self._inputs.values():
+            if self._referee.last_run and self._uses(abilities.SCHEMA_CHANGE, promise, 0.6):
+                column = self._rng.choice(sorted(promise.may_become))
+                self._referee.accept(Evolve(promise.name, column))
+
+    def _add_change(self) -> bool:
+        rng = self._rng
+        promise = self._inputs[rng.choice(list(self._inputs))]
+        at = self._arrival(promise)
+        held = [each for each in self._held_back if each.input == promise.name]
+        if held and rng.random() < 0.5:
+            self._held_back.remove(held[0])
+            return self._referee.accept(replace(held[0], at=at))
+
+        known = list(self._referee.entities[promise.name].values())
+        kinds = (abilities.REDELIVERY, abilities.UPDATE, abilities.TOMBSTONE, abilities.HARD_DELETE)
+        possible = [kind for kind in kinds if self._uses(kind, promise)]
+        if self._uses(abilities.OUT_OF_ORDER, promise):
+            possible.append(abilities.UPDATE)
+        if not known or not possible or rng.random() < 0.45:
+            return self._add_entity(promise, at, ())
+        kind, versions = rng.choice(possible), rng.choice(known)
+        newest = max(versions, key=lambda each: each.version)
+        if kind is abilities.REDELIVERY:
+            return self._referee.accept(replace(rng.choice(versions), at=at))
+        if kind is abilities.HARD_DELETE:
+            return self._referee.accept(replace(newest, at=at, erases=True))
+        return self._add_version(promise, newest, at, kind is abilities.TOMBSTONE)
+
+    def _add_entity(self, promise: InputPromise, at: datetime, waiting: Sequence[str]) -> bool:
+        """`waiting` holds the inputs whose rows are being made and need this one first."""
+        rng, stock = self._rng, self._world.stocks[promise.name]
+        event = self._event_time(promise, at)
+        changed = max(self._change_time(promise, at), min(event, at))
+        values = self._palettes[promise.name].row()
+        for column in stock.promise.unique:
+            if column in values and column not in promise.links:
+                values[column] = self._issue(promise, column)
+        self._give_key(promise, values, is_late=event < at)
+        for column, link in promise.links.items():
+            if link.input in self._inputs and values[column] is not None:
+                values[column] = self._parent_key(promise, column, at, waiting)
+        for column, value in values.items():
+            # Something that has happened cannot be stamped later than the row that reports it.
+            if isinstance(value, Offset) and column.lower().endswith("_at"):
+                values[column] = Offset(min(value.by, max(changed - event, ZERO)))
+        for column in promise.stamps:
+            nullable = column in promise.nullable and column != promise.arrival
+            if nullable and self._uses(abilities.NULLS, promise, 0.4):
+                values[column] = None
+
+        self._entities += 1
+        evolved = self._evolved(promise, self._referee.evolved[promise.name])
+        change = Change(promise.name, self._entities, at, event, changed, values, evolved=evolved)
+        if self._uses(abilities.OUT_OF_ORDER, promise, 0.3) and not waiting:
+            first = replace(change, changed=changed - MINUTE)
+            return self._add_version(promise, first, at, rng.random() < 0.2, held_back=True)
+        if not self._referee.accept(change):
+            return False
+        for child in self._inputs.values():
+            owned = any(link.input == promise.name for link in child.links.values())
+            if owned and not child.stamps and not waiting:
+                self._add_entity(child, at, [promise.name])
+        return True
+
+    def _add_version(
+        self,
+        promise: InputPromise,
+        newest: Change,
+        at: datetime,
+        tombstone: bool,
+        held_back: bool = False,
+    ) -> bool:
+        """With `held_back`, `newest` has not been sent, and arrives after its successor."""
+        changed = max(self._change_time(promise, at), newest.changed + SECOND)
+        if not held_back and self._uses(abilities.OUT_OF_ORDER, promise, 0.5):
+            between = max(changed - MINUTE, newest.changed + SECOND)
+            newest, held_back = self._corrected(promise, newest, at, between), True
+            changed = max(changed, between + SECOND)
+        change = self._corrected(promise, newest, at, changed)
+        if tombstone and promise.tombstone:
+            kept = {c: value for c, value in newest.values.items() if c != promise.changed_at}
+            change = replace(change, event=newest.event, values=kept | dict(promise.tombstone))
+        if not self._referee.accept(change):
+            return False
+        self._held_back += [newest] * held_back
+        return True
+
+    def _corrected(
+        self, promise: InputPromise, old: Change, at: datetime, changed: datetime
+    ) -> Change:
+        rng, mutable = self._rng, promise.mutable
+        values = {c: value for c, value in old.values.items() if c != promise.changed_at}
+        event, evolved = old.event, dict(old.evolved)
+        count = rng.choice((1, 1, 2, len(mutable)))
+        for column in rng.sample(mutable, min(count, len(mutable))):
+            if column == promise.event_time:
+                event += rng.choice((-1, 1)) * rng.choice([DAY, *self._world.timeline.scales])
+            elif column in self._referee.evolved[promise.name]:
+                evolved |= self._evolved(promise, [column])
+            elif column in promise.links and promise.links[column].input in self._inputs:
+                values[column] = self._parent_key(promise, column, at, ())
+            elif column in promise.unique and column in values:
+                values[column] = self._issue(promise, column)
+            elif column in promise.drawn:
+                values[column] = self._palettes[promise.name].other(column, values[column])
+        return Change(old.input, old.entity, at, event, changed, values, old.version + 1, evolved)
+
+    def _evolved(self, promise: InputPromise, columns: Sequence[str]) -> dict[str, Any]:
+        number = self._rng.randrange(1, 4)
+        return {column: needing(promise.may_become[column], column, number) for column in columns}
+
+    def _issue(self, promise: InputPromise, column: str) -> Any:
+        self._issued[promise.name, column] += 1
+        stock = self._world.stocks[promise.name]
+        return stock.fresh(column, self._issued[promise.name, column] - 1)
+
+    def _give_key(self, promise: InputPromise, values: dict[str, Any], is_late: bool) -> None:
+        rng, name = self._rng, promise.name
+        own = [c for c in promise.key if c in promise.drawn and c not in promise.links]
+        if len(promise.key) > 1:
+            # Parts come from the palette, so that keys often share some. A clash is refused.
+            if own and rng.random() < 0.5:
+                column = rng.choice(own)
+                values[column] = self._palettes[name].other(column, values[column])
+            elif own and rng.random() < 0.3:
+                values[own[-1]] = self._issue(promise, own[-1])
+        elif own and values[own[0]] is not None:
+            referred_to = self._world.rules.is_referred_to(name)
+            if self._passed_over[name] and (is_late or referred_to) and rng.random() < 0.8:
+                values[own[0]] = self._passed_over[name].pop(0)
+                return
+            if self._uses(abilities.LATE_ROW, promise, 0.4):
+                self._passed_over[name].append(self._issue(promise, own[0]))
+            values[own[0]] = self._issue(promise, own[0])
+
+    def _parent_key(
+        self, promise: InputPromise, column: str, at: datetime, waiting: Sequence[str]
+    ) -> Any:
+        rng, link = self._rng, promise.links[column]
+        parent = self._inputs[link.input]
+        if link.column not in parent.drawn:
+            return None
+        may_lag = link.may_lag and link.input not in waiting
+        if may_lag and self._uses(abilities.LATE_REFERENCE, promise, 0.6):
+            self._passed_over[link.input].insert(0, self._issue(parent, link.column))
+            return self._passed_over[link.input][0]
+        known = self._referee.entities[link.input]
+        if link.input not in waiting and (not known or rng.random() < 0.2):
+            self._add_entity(parent, at, [*waiting, promise.name])
+        keys = [versions[0].values[link.column] for versions in known.values()]
+        if not keys:
+            return None
+        return keys[-1] if link.input in waiting or rng.random() < 0.4 else rng.choice(keys)
+
+    def _arrival(self, promise: InputPromise) -> datetime:
+        rng, last_run, clock = self._rng, self._referee.last_run, self._clock
+        newest = self._referee.newest.get(promise.clock)
+        if last_run and newest and newest < last_run and self._uses(abilities.TIE, promise, 0.6):
+            return newest
+        scale = rng.choice([HOUR, DAY, *self._world.timeline.scales])
+        opens = last_run + MINUTE if last_run else clock - rng.choice((1, 2)) * scale
+        if last_run and self._uses(abilities.LAGGING_FEED, promise, 0.5):
+            return (newest or last_run - DAY) + MINUTE
+        if last_run and self._world.rules.daily:
+            opens = max(opens, period_start(clock, "day"))
+        opens = max(opens, newest or self._world.rules.earliest)
+        minutes = max((clock - opens) // MINUTE, 1)
+        return opens + rng.choice((0, rng.randrange(minutes), minutes - 1, minutes - 1)) * MINUTE
+
+    def _event_time(self, promise: InputPromise, at: datetime) -> datetime:
+        if self._uses(abilities.FUTURE_DATE, promise, 0.35):
+            return at + self._rng.choice(
+                [DAY, 30 * DAY, *(DAY + s for s in self._world.timeline.scales)]
+            )
+        if not self._uses(abilities.LATE_ROW, promise):
+            return at
+        others = [each.event for each in changes(self._referee.history)]
+        return self._before(at, promise.late_by, others)
+
+    def _change_time(self, promise: InputPromise, at: datetime) -> datetime:
+        if not self._uses(abilities.LATE_CHANGE, promise):
+            return at
+        others = [each.changed for each in changes(self._referee.history)]
+        return self._before(at, promise.changes_late_by, others)
+
+    def _before(self, at: datetime, bound: timedelta, others: Sequence[datetime]) -> datetime:
+        """A time within the bound: at its ends, or where the model's SQL draws a line."""
+        rng, timeline = self._rng, self._world.timeline
+        if bound == UNBOUNDED:
+            bound = 3 * max(timeline.scales) + rng.choice((4, 40, 400)) * DAY
+        earliest = max(at - bound, timeline.earliest)
+        if self._at_the_bounds:
+            return rng.choice((at, earliest))
+        for _ in range(_TRIES):
+            anchor = rng.choice([at, *others[-4:], *others[-1:]])
+            scale = rng.choice(timeline.scales)
+            lines = [anchor, anchor - scale, anchor + scale, anchor - scale / 2, anchor + scale / 2]
+            lines += [
+                period_start(anchor, unit) for unit in ["day", *sorted(timeline.probes.periods)]
+            ]
+            lines += [
+                at,
+                earliest + rng.random() * (at - earliest),
+                *sorted(timeline.probes.dates)[:2],
+            ]
+            time = rng.choice(lines).replace(microsecond=0) + rng.choice((-1, 0, 0, 1)) * MINUTE
+            if earliest <= time <= at:
+                return time
+        return at

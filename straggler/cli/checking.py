@@ -1,0 +1,105 @@
+"""The `check` command."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from straggler.check.project import Request, check_project, infer_promises
+from straggler.check.results import CheckResult
+from straggler.check.saved_cases import read_cases, replay_cases, save_case
+from straggler.cli.console import note, progress_bar, show, show_json
+from straggler.core.errors import UNCHECKED_EXIT, BadInput
+from straggler.core.files import write_whole
+from straggler.core.results import Verdict, exit_code
+from straggler.report.checks import check_json, check_lines, model_lines, model_summary
+from straggler.report.grades import shown
+from straggler.report.junit import JUnitCase, junit_xml
+from straggler.report.promises import promises_file
+
+
+def read_vars(written: str | None) -> dict[str, Any]:
+    try:
+        variables = yaml.safe_load(written or "{}")
+    except (yaml.YAMLError, ValueError, RecursionError):
+        variables = None
+    if not isinstance(variables, dict):
+        raise BadInput("--vars takes a YAML mapping, as dbt's does: --vars '{lookback: 3}'")
+    return {str(name): value for name, value in variables.items()}
+
+
+def check(
+    program: str, request: Request, save: Path | None, junit: Path | None, as_json: bool
+) -> int:
+    with progress_bar("histories", in_a_log=True) as advance:
+        result = check_project(request, advance)
+    saved = {}
+    try:
+        for model in result.models:
+            if save and model.counterexample:
+                saved[model.name] = save_case(save, request, model.name, model.counterexample)
+    finally:
+        # A folder that cannot be written must not cost the result of a long search.
+        code = _report(program, result, saved, junit, as_json)
+    return code
+
+
+def replay(
+    program: str, request: Request, named: bool, place: Path, junit: Path | None, as_json: bool
+) -> int:
+    """`named` says whether the user named the project. Otherwise the cases know where it is."""
+    cases = read_cases(place)
+    projects = {(path.parent / case.project).resolve() for path, case in cases.items()}
+    if not named:
+        if len(projects) > 1:
+            raise BadInput(f"The cases in {place} are from several projects. Name the one to run.")
+        request = replace(request, project=projects.pop())
+    with progress_bar("saved cases"):
+        result = replay_cases(cases, request)
+    return _report(program, result, {}, junit, as_json)
+
+
+def init(program: str, request: Request) -> int:
+    path = request.promises_path
+    exists = BadInput(f"{shown(path)} is already there, and was left as it is. Edit it instead.")
+    if path.exists():
+        raise exists
+    with progress_bar("inferring"):
+        result = infer_promises(request)
+    if result.problem:
+        note(*check_lines(result, program, {}))
+        return UNCHECKED_EXIT
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(promises_file(result))
+    except FileExistsError:
+        raise exists from None
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
+    show(f"Wrote {shown(path)}. Correct what is wrong in it, and run check again.")
+    return 0
+
+
+def _report(
+    program: str, result: CheckResult, saved: dict[str, Path], junit: Path | None, as_json: bool
+) -> int:
+    if as_json:
+        show_json(check_json(result, program))
+    else:
+        show(*check_lines(result, program, saved))
+    if junit:
+        cases = [
+            JUnitCase(
+                model.saved_case.name if model.saved_case else model.name,
+                model.verdict,
+                model_summary(model),
+                "\n".join(line.plain for line in model_lines(model, program)),
+            )
+            for model in result.models
+        ] or [JUnitCase("project", Verdict.UNCHECKED, "unchecked", result.problem)]
+        try:
+            write_whole(junit, junit_xml("straggler check", cases))
+        except OSError as error:
+            raise BadInput(f"Cannot write {junit}: {error.strerror}.") from None
+    return exit_code(model.verdict for model in result.models)
