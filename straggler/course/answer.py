@@ -5,7 +5,7 @@ from pathlib import Path
 from straggler.core.records import Problem
 from straggler.course.lab import Lab
 from straggler.drivers.protocol import CutShort
-from straggler.drivers.specs import FunctionSpec, ModelSpec, ProgramSpec, Spec
+from straggler.drivers.specs import FunctionSpec, ModelSpec, Outside, ProgramSpec, Spec
 
 MAX_BYTES = 1_000_000
 _LANGUAGES = {".py": "Python", ".sql": "SQL"}
@@ -44,6 +44,12 @@ def spec_for(lab: Lab, source: str) -> Spec:
             return FunctionSpec(source, spec.function, spec.parameters)
         case "program":
             outputs = {name: output.columns for name, output in spec.outputs.items()}
-            return ProgramSpec(source, spec.function, spec.parameters, spec.inputs, outputs)
+            outside = None
+            if spec.outside:
+                service = (lab.folder / "outside.py").read_text(encoding="utf-8")
+                outside = Outside(spec.outside.parameter, spec.outside.tables, service)
+            return ProgramSpec(
+                source, spec.function, spec.parameters, spec.inputs, outputs, outside
+            )
         case "dbt":
             return ModelSpec(source, lab.id.replace("-", "_"), lab.suffix, spec.inputs)

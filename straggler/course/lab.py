@@ -17,6 +17,13 @@ class OutputSpec(BaseModel):
     key: list[str] = []
 
 
+class OutsideSpec(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    parameter: str
+    tables: list[str]
+
+
 class LabSpec(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -29,6 +36,7 @@ class LabSpec(BaseModel):
     parameters: list[str] = []
     inputs: dict[str, dict[str, str]] = {}
     outputs: dict[str, OutputSpec] = {}
+    outside: OutsideSpec | None = None
     generated: int = Field(ge=0)
     starter_fails: str
     hints: list[str] = Field(min_length=1)

@@ -65,6 +65,17 @@ class FunctionSpec(Spec):
 
 
 @dataclass(frozen=True)
+class Outside:
+    """A service that a program calls, and that cannot join its transaction."""
+
+    parameter: str
+    tables: Sequence[str]
+    """The inputs and outputs that the service keeps, out of the program's reach."""
+    source: str
+    """Python. Each public function is a call, and takes the service's database first."""
+
+
+@dataclass(frozen=True)
 class ProgramSpec(Spec):
     driver = "straggler.drivers.program:ProgramDriver"
     # SQLite waits five seconds for a lock, and its error says more than ours would.
@@ -75,6 +86,7 @@ class ProgramSpec(Spec):
     parameters: Sequence[str]
     inputs: Mapping[str, Columns]
     outputs: Mapping[str, Columns]
+    outside: Outside | None = None
 
 
 @dataclass(frozen=True)
