@@ -15,7 +15,7 @@ from straggler.course.lab import Lab
 from straggler.course.workspace import Workspace
 from straggler.drivers.pool import Pool
 from straggler.report.grades import result_json, result_line, result_lines, shown
-from straggler.report.text import counted, headline
+from straggler.report.text import counted, marked
 
 
 def practise(
@@ -84,7 +84,7 @@ def audit_labs(invocation: Invocation, lab_ids: Sequence[str], seed: int, as_jso
         for lab in labs:
             for line in audit(lab, pool, seed):
                 lines.append(line)
-                say(headline(line.verdict, f"{line.lab}: {line.subject} {line.message}", False))
+                say(marked(line.verdict, f"{line.lab}: {line.subject} {line.message}"))
     held = sum(line.verdict == Verdict.PASS for line in lines)
     say("", f"{held} of {len(lines)} checks hold in {counted(len(labs), 'lab')}.")
     if as_json:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from straggler.core.cases import Expectation, Holds, Returns, Tables
 from straggler.core.results import LabResult, Verdict
+from straggler.core.steps import actions
 from straggler.core.tables import Table, compare
 from straggler.core.values import same
 from straggler.course.declared import declared_cases
@@ -59,8 +60,9 @@ def _audit_wrong(result: LabResult, is_starter: bool) -> tuple[Verdict, str]:
         return Verdict.FAIL, f"passes “{case.name}”, which should catch it"
     if case.verdict == Verdict.UNCHECKED:
         return Verdict.UNCHECKED, case.finding.summary
-    # An answer that does not even load would fail any case, and so shows nothing about this one.
-    if case.verdict == Verdict.ERROR and (is_starter or not case.real_runs):
+    # An answer that does not load or finish would fail any case, and so shows nothing about this one.
+    cut_short = not case.real_runs or case.real_runs < len(actions(case.steps))
+    if case.verdict == Verdict.ERROR and (is_starter or cut_short):
         return Verdict.FAIL, f"should run, but: {case.finding.summary}"
     return Verdict.PASS, f"is caught by “{case.name}”"
 

@@ -46,12 +46,12 @@ def grade(
         cases = grading.run(declared, generated)
     except CutShort as stop:
         finding = Finding(Verdict.ERROR, stop.problem.message)
-        cases = [CaseResult("the answer can be read", finding)]
+        cases = [CaseResult("the answer must be readable", finding)]
     except BadInput:
         raise
     except Exception as error:
         finding = Finding(Verdict.UNCHECKED, explain_fault(error))
-        cases = [CaseResult("the grader works", finding)]
+        cases = [CaseResult("it could not be graded", finding)]
     return LabResult(lab.id, path, source, seed, cases)
 
 

@@ -98,7 +98,7 @@ class Trial:
                 if seen.killed_before:
                     statement = " ".join(seen.killed_before.split())
                     said.append(f"killed before statement {seen.statements}: {statement}")
-                elif seen.problem and place < len(steps) - 1:
+                elif seen.problem:
                     said.append("the run failed")
             remarks[place] = "\n".join(filter(None, said))
         return remarks

@@ -31,7 +31,7 @@ class Seat:
             if self._closed:
                 raise OwnFault("The work was interrupted.")
             worker = self._worker
-            if worker and worker.spec is not spec and worker.spec and worker.spec.runs_python:
+            if worker and worker.spec is not spec and not worker.is_fit_for_reuse:
                 worker.end()
             if not worker or not worker.alive:
                 worker = self._worker = Worker()

@@ -44,11 +44,13 @@ class _Server:
     def _open(self, spec: Spec) -> None:
         # Importing dbt makes a million objects that live for ever. Not collecting among them
         # saves a fifth of the start-up.
+        is_first = not self._driver
         gc.disable()
         try:
             self._driver = pkgutil.resolve_name(spec.driver)(spec, self._new_folder())
         finally:
-            gc.freeze()
+            if is_first:
+                gc.freeze()
             gc.enable()
 
     def _perform(self, steps: Sequence[Step], replay: bool) -> None:

@@ -28,6 +28,7 @@ from straggler.drivers.specs import MEGABYTE, Limits, Spec
 POLL_SECONDS = 0.1
 PRINTED_BYTES_KEPT = 4000
 OPENING_LIMITS = Limits(cpu_seconds=300, waiting_seconds=120, memory_bytes=4000 * MEGABYTE)
+REUSABLE_MEMORY = 450 * MEGABYTE
 _GONE = "gone"
 _START = (
     "import sys; sys.path.insert(0, sys.argv.pop());"
@@ -56,6 +57,16 @@ class Worker:
     @property
     def alive(self) -> bool:
         return not self._ended
+
+    @property
+    def is_fit_for_reuse(self) -> bool:
+        """What one answer did, or left in memory, must not be held against the next."""
+        if self._ended or not self.spec or self.spec.runs_python:
+            return False
+        try:
+            return psutil.Process(self._process.pid).memory_info().rss < REUSABLE_MEMORY
+        except psutil.Error:
+            return False
 
     def open(self, spec: Spec) -> None:
         """Load a driver. It runs none of the answer, so any failure here is our own."""

@@ -32,10 +32,16 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def headline(verdict: Verdict, text: str, bold: bool = True) -> Text:
+def marked(verdict: Verdict, text: str) -> Text:
+    """One line however long, so that it can be searched."""
+    mark, colour = MARKS[verdict]
+    return Text.assemble((mark, f"bold {colour}"), " ", printable(text))
+
+
+def headline(verdict: Verdict, text: str) -> Text:
     mark, colour = MARKS[verdict]
     wrapped = "\n".join(line.plain for line in paragraph(text))
-    return Text.assemble((mark, f"bold {colour}"), (wrapped[1:], "bold" if bold else ""))
+    return Text.assemble((mark, f"bold {colour}"), (wrapped[1:], "bold"))
 
 
 def paragraph(

@@ -2,7 +2,8 @@
 
 import re
 import tempfile
-from collections.abc import Iterable, Sequence
+import uuid
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -19,6 +20,12 @@ OWN_SESSION = 0
 MOST_ROWS_READ = 100_000
 
 _ATTACHES = re.compile(r"\battach\b", re.IGNORECASE)
+_CREATES_SCHEMA = re.compile(r"create schema if not exists\s+([^;]+)", re.IGNORECASE)
+_CHANGES_CATALOG = re.compile(
+    r"\b(create(?! temporary table| schema if not exists| or replace macro)"
+    r"|drop|alter|attach|detach|import|database)\s|^rollback",
+    re.IGNORECASE,
+)
 # Macros with these names shadow the built-in functions, and the keywords that stand for them.
 _CLOCK_FUNCTIONS = {
     "now": "timestamptz",
@@ -47,6 +54,8 @@ class Database:
         self._sessions: dict[int, duckdb.DuckDBPyConnection] = {}
         self._journal: list[Statement] = []
         self._attached_more = False
+        self._schemas: frozenset[str] = frozenset()
+        self._ddl = 0
         # Connecting costs as much as three replayed runs, so the instance stays and only its
         # catalogs change. The default catalog cannot be detached, so it is one that nobody uses.
         home = Path(tempfile.mkdtemp(dir=folder))
@@ -68,7 +77,7 @@ class Database:
 
     def empty(self) -> None:
         self.end_run()
-        self._journal = []
+        self._journal, self._schemas, self._ddl = [], frozenset(), 0
         self._detach(self._catalogs)
         self._attach(self._catalogs)
 
@@ -79,7 +88,19 @@ class Database:
             self._sessions.pop(statement.session).close()
             return session
         self._attached_more |= bool(_ATTACHES.search(statement.sql))
-        return session.execute(statement.sql, statement.bindings)
+        self._schemas |= set(_CREATES_SCHEMA.findall(statement.sql))
+        if _CHANGES_CATALOG.search(statement.sql):
+            self._ddl = hash((self._ddl, statement.sql))
+        try:
+            return session.execute(statement.sql, statement.bindings)
+        except duckdb.Error:
+            self._ddl = hash((self._ddl, uuid.uuid4()))
+            raise
+
+    @property
+    def catalog_state(self) -> Hashable:
+        """Equal only when the same statements have made the same schemas, tables and views."""
+        return self._ddl, self._schemas
 
     def change(self, sql: str, bindings: Sequence[Any] | None = None) -> None:
         self.execute(Statement(OWN_SESSION, sql, bindings))

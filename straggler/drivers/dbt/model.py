@@ -56,7 +56,6 @@ class ModelDriver:
                 inputs.apply(step)
             elif isinstance(step, SetClock):
                 clock = step.at
-                self._database.set_clock(clock)
             else:
                 assert isinstance(step, Run), f"A model cannot perform {step}"
                 seen = self._observe(step, clock, replay)

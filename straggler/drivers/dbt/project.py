@@ -62,6 +62,8 @@ class RunOutcome:
 
 
 class Project:
+    _is_warm = False
+
     def __init__(
         self,
         folder: Path,
@@ -99,9 +101,10 @@ class Project:
         return self._parsed[spelt][0]
 
     def warm_up(self) -> None:
-        result = self.invoke(["parse"])
-        if not result.success:
+        """Fill dbt's caches, if this process has not parsed a project yet."""
+        if not Project._is_warm and not (result := self.invoke(["parse"])).success:
             raise ParseFailed(result.exception)
+        Project._is_warm = True
 
     def run(
         self, database: Database, arguments: Sequence[str], variables: Vars, clock: datetime | None

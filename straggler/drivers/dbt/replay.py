@@ -9,6 +9,7 @@ import re
 import uuid
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 import duckdb
@@ -20,6 +21,13 @@ Outcome = TypeVar("Outcome")
 # dbt ends a temporary table's name with the time, to the microsecond.
 _STAMPED_NAME = re.compile(r"(?<=tmp)\d{20}(?!\d)")
 _INVOCATION = "00000000-0000-4000-8000-straggler000"
+_CLOCK = re.compile(r"current_|localtime|\b(now|today|ago|\w+_timestamp)\W*\(", re.IGNORECASE)
+_CATALOG_QUESTION = re.compile(
+    r"SELECT version\(\)"
+    r"|select [\w, ]+ from (duckdb_databases\(\)|duckdb_constraints\(\))[^;()]*(\([^;()]*\)[^;()]*)?"
+    r"|select (schema_name|'[^']*' as database, table_name as name, [\w ,']+)"
+    r" from system\.information_schema\.(schemata|tables)( (where|and) lower\(\w+\) = '[^']*')*"
+)
 
 
 @dataclass
@@ -48,6 +56,9 @@ class Recordings(Generic[Outcome]):
     def __init__(self) -> None:
         self._trees: dict[Hashable, _Fork[Outcome]] = {}
         self._erratic: set[Hashable] = set()
+        self._catalog_answers: dict[Hashable, str] = {}
+        self.read_the_clock = False
+        """Whether any recorded SQL could."""
 
     def add(
         self, key: Hashable, exchanges: Sequence[Exchange], invocation: str, outcome: Outcome
@@ -56,6 +67,7 @@ class Recordings(Generic[Outcome]):
         stamps: dict[str, str] = {}
         for exchange in exchanges:
             statement = _timeless(exchange.statement, invocation, stamps)
+            self.read_the_clock |= bool(_CLOCK.search(statement.sql or ""))
             if fork.outcome is not None or fork.statement not in (None, statement):
                 # dbt went two ways on the same answers, so something else steers it.
                 self._erratic.add(key)
@@ -74,11 +86,12 @@ class Recordings(Generic[Outcome]):
         if not fork or key in self._erratic:
             return None
         mark, invocation = database.mark(), str(uuid.uuid4())
+        player = _Player(database, self._catalog_answers)
         while fork and fork.statement:
             statement = fork.statement
             if statement.sql and _INVOCATION in statement.sql:
                 statement = replace(statement, sql=statement.sql.replace(_INVOCATION, invocation))
-            answer = _ask(database, statement, fork.fetched)
+            answer = player.ask(statement, fork.fetched)
             fork = fork.branches.get(_STAMPED_NAME.sub("", answer))
         if not fork:
             database.rewind(mark)
@@ -96,11 +109,45 @@ def _timeless(statement: Statement, invocation: str, stamps: dict[str, str]) -> 
     return replace(statement, sql=sql.replace(invocation, _INVOCATION))
 
 
-def _ask(database: Database, statement: Statement, fetched: int | None) -> str:
-    try:
-        session = database.execute(statement)
-        if fetched is None:
+class _Player:
+    """Sends one run's statements, less those that cannot tell or change anything new.
+
+    Over half of a small run's time goes on dbt's questions about the catalog, and on the empty
+    transactions around them.
+    """
+
+    def __init__(self, database: Database, catalog_answers: dict[Hashable, str]) -> None:
+        self._database = database
+        self._catalog_answers = catalog_answers
+        self._begun: dict[int, Statement] = {}
+        """The transactions that dbt has begun, and has not yet used."""
+
+    def ask(self, statement: Statement, fetched: int | None) -> str:
+        if statement.sql == "BEGIN" and statement.session not in self._begun:
+            self._begun[statement.session] = statement
             return ""
-        return answer_to(session, session.fetchall() if fetched < 0 else session.fetchmany(fetched))
-    except duckdb.Error as error:
-        return str(error)
+        if statement.sql in ("COMMIT", "rollback", None) and self._begun.pop(statement.session, 0):
+            return ""
+        if not _asks_about_catalog(statement.sql):
+            return self._send(statement, fetched)
+        question = (statement.sql, fetched, self._database.catalog_state)
+        if question not in self._catalog_answers:
+            self._catalog_answers[question] = self._send(statement, fetched)
+        return self._catalog_answers[question]
+
+    def _send(self, statement: Statement, fetched: int | None) -> str:
+        try:
+            if begin := self._begun.pop(statement.session, None):
+                self._database.execute(begin)
+            session = self._database.execute(statement)
+            if fetched is None:
+                return ""
+            return answer_to(session, session.fetchall() if fetched < 0 else session.fetchmany(fetched))
+        except duckdb.Error as error:
+            return str(error)
+
+
+@lru_cache(maxsize=4096)
+def _asks_about_catalog(sql: str | None) -> bool:
+    bare = " ".join(re.sub(r"/\*.*?\*/", "", sql or "", flags=re.DOTALL).split())
+    return bool(_CATALOG_QUESTION.fullmatch(bare))

@@ -35,8 +35,13 @@ class Runs:
         manifest = self._project.manifest(variables)
         nodes = [manifest.nodes[name] for name in self._node_ids if name in manifest.nodes]
         key = self._key(nodes, variables, clock, full_refresh)
-        if key and replay and (outcome := self._recordings.replay(key, database)):
-            return outcome, True
+        if key and replay:
+            if clock and self._recordings.read_the_clock:
+                database.set_clock(clock)
+            if outcome := self._recordings.replay(key, database):
+                return outcome, True
+        if clock:
+            database.set_clock(clock)
 
         arguments = ["run", "--select", *(selector(node) for node in nodes)] if nodes else ["run"]
         if full_refresh:

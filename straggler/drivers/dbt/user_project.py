@@ -156,7 +156,6 @@ class ProjectDriver:
         for step in steps:
             assert isinstance(step, InputChange)
             inputs.apply(step)
-        self._live.set_clock(clock)
         attempts = []
         for _ in range(2):
             mark = self._live.mark()
@@ -191,7 +190,6 @@ class ProjectDriver:
                 inputs.apply(step)
             elif isinstance(step, SetClock):
                 clock = step.at
-                self._live.set_clock(clock)
             elif isinstance(step, Run):
                 seen, _ = self._run(self._live, step, clock, replay)
                 yield seen
@@ -201,7 +199,6 @@ class ProjectDriver:
                 for name in inputs.tables:
                     rows = input_rows(steps[:place], name) or []
                     copies.apply(Deliver(name, rows[::-1] if step.backwards else rows))
-                self._rebuilt.set_clock(clock)
                 yield self._run(self._rebuilt, step, clock, replay)[0]
 
     def _start(self, database: Database, tables: Mapping[str, InputTable]) -> Inputs:
