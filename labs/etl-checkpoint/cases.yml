@@ -92,3 +92,16 @@ cases:
         or_else: {loaded: [[a, 1, 100]], checkpoints: [[1]]}
       - run: {upper: 4}
         expect: *finished
+
+  - name: a load that cannot read its source changes nothing
+    steps:
+      - deliver: {movements: [[a, 1, 100]]}
+      - run: {upper: 1}
+        expect: {loaded: [[a, 1, 100]], checkpoints: [[1]]}
+      - drop: movements
+      - run: {upper: 3}
+        may_fail: true
+        expect: {loaded: [[a, 1, 100]], checkpoints: [[1]]}
+      - replace: {movements: [[a, 1, 100], [b, 2, 200]]}
+      - run: {upper: 3}
+        expect: {loaded: [[a, 1, 100], [b, 2, 200]], checkpoints: [[1], [3]]}

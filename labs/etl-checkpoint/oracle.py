@@ -5,7 +5,7 @@ from itertools import pairwise
 from random import Random
 
 from straggler.core.cases import Expectation, Holds, Tables
-from straggler.core.steps import Deliver, Replace, Row, Run, Step, input_rows
+from straggler.core.steps import Deliver, Drop, Replace, Row, Run, Step, input_rows
 
 IDS = ["a", "a", "b", "c", "A ", "01", "o'k", "é", ""]
 CENTS = [0, 1, -1, 100, 100, -2575, 10**18 - 1]
@@ -23,6 +23,8 @@ def generate(rng: Random, pool: Random) -> list[Step]:
         count = rng.randint(1200, 1600) if large else rng.randint(0, 5)
         rows = [_movement(rng, watermark, upper) for _ in range(count)]
         rows += [row for row in rows if rng.random() < 0.15]
+        if rng.random() < 0.1:
+            steps += [Drop("movements"), Run({"upper": upper})]
         steps.append((Replace if rng.random() < 0.2 else Deliver)("movements", rows))
         if large:
             # Catches a load that commits in chunks, whether a statement copies a chunk or a row.
@@ -48,7 +50,10 @@ def expect(steps: Sequence[Step]) -> list[Expectation]:
     for place, step in enumerate(steps):
         if not isinstance(step, Run):
             continue
-        source = input_rows(steps[:place], "movements") or []
+        source = input_rows(steps[:place], "movements")
+        if source is None:
+            expectations.append(Holds(tables, may_fail=True))
+            continue
         finished = _finished(tables, source, step.vars["upper"])
         or_else = None if step.kill_before is None else tables
         expectations.append(Holds(finished, or_else))

@@ -1,16 +1,18 @@
 """Runs a Python program on an SQLite file, in a process of its own that may be killed."""
 
 import multiprocessing
+import shutil
 import sqlite3
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from straggler.core.records import Observation, Problem
-from straggler.core.steps import Deliver, Replace, Run, Step
+from straggler.core.steps import Deliver, Drop, Replace, Row, Run, Step, input_rows
 from straggler.core.tables import Table
 from straggler.drivers.protocol import CutShort, left_early
 from straggler.drivers.python_answer import check_syntax
@@ -20,44 +22,73 @@ from straggler.drivers.traced_program import run_traced
 
 # Forking is ten times as quick, but is not safe with the system's SQLite on macOS.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+OWN_FILE = "program/state.db"
+OUTSIDE_FILE = "outside.db"
+RESTORE = "restore_before_run"
+"""A run with this var first puts the program's folder back as it was before that run."""
 
 
 class ProgramDriver:
     def __init__(self, spec: ProgramSpec, folder: Path, start_method: str = START_METHOD) -> None:
         self._spec = spec
         self._processes = multiprocessing.get_context(start_method)
+        self._columns = {**spec.inputs, **spec.outputs}
 
     def perform(self, steps: Sequence[Step], folder: Path, replay: bool) -> Iterator[Observation]:
         check_syntax(self._spec.source)
-        path = folder / "state.db"
-        with _connect(path) as database, database:
-            for name, columns in {**self._spec.inputs, **self._spec.outputs}.items():
-                database.execute(f"create table {quoted(name)} ({column_list(columns)})")
-        for step in steps:
-            if isinstance(step, Run):
-                yield self._observe(path, step)
-            else:
-                assert isinstance(step, Deliver | Replace), f"A program cannot perform {step}"
-                self._load(path, step)
+        own = (folder / OWN_FILE).parent
+        own.mkdir()
+        for name in self._columns:
+            self._load(folder, name, [])
+        wanted = {step.vars.get(RESTORE) for step in steps if isinstance(step, Run)}
+        runs = 0
+        for place, step in enumerate(steps):
+            if not isinstance(step, Run):
+                assert isinstance(step, Deliver | Replace | Drop), f"A program cannot do {step}"
+                self._load(folder, step.input, input_rows(steps[: place + 1], step.input))
+                continue
+            if RESTORE in step.vars:
+                shutil.rmtree(own)
+                shutil.copytree(folder / f"before-{step.vars[RESTORE]}", own)
+                for name in self._spec.inputs:
+                    self._load(folder, name, input_rows(steps[:place], name))
+            runs += 1
+            if runs in wanted:
+                shutil.copytree(own, folder / f"before-{runs}")
+            yield self._observe(folder, step)
 
-    def _load(self, path: Path, step: Deliver | Replace) -> None:
-        table = Table.of(self._spec.inputs[step.input], step.rows)
-        marks = ", ".join("?" * len(table.columns))
+    def _file(self, table: str) -> str:
+        outside = self._spec.outside
+        return OUTSIDE_FILE if outside and table in outside.tables else OWN_FILE
+
+    def _load(self, folder: Path, name: str, rows: Sequence[Row] | None) -> None:
+        """Make a table hold exactly these rows. None takes it away."""
+        columns, table = self._columns[name], quoted(name)
         try:
-            with _connect(path) as database, database:
-                if isinstance(step, Replace):
-                    database.execute(f"delete from {quoted(step.input)}")
+            with _connect(folder / self._file(name)) as database, database:
+                if rows is None:
+                    database.execute(f"drop table if exists {table}")
+                    return
+                database.execute(f"create table if not exists {table} ({column_list(columns)})")
+                database.execute(f"delete from {table}")
                 database.executemany(
-                    f"insert into {quoted(step.input)} values ({marks})", table.rows
+                    f"insert into {table} values ({', '.join('?' * len(columns))})",
+                    Table.of(columns, rows).rows,
                 )
         except sqlite3.Error as error:
-            message = f"The answer left `{step.input}` unable to take new rows: {error}."
+            message = f"The answer left `{name}` unable to take new rows: {error}."
             raise CutShort(Problem(message)) from None
 
-    def _observe(self, path: Path, step: Run) -> Observation:
-        before = _read(path, list(self._spec.inputs))
-        seen = self._run(path, step)
-        after = _read(path, [*self._spec.inputs, *self._spec.outputs])
+    def _tables(self, folder: Path, names: Iterable[str]) -> dict[str, Table | None]:
+        tables: dict[str, Table | None] = {}
+        for file, group in groupby(sorted(names, key=self._file), key=self._file):
+            tables |= _read(folder / file, list(group))
+        return tables
+
+    def _observe(self, folder: Path, step: Run) -> Observation:
+        before = self._tables(folder, self._spec.inputs)
+        seen = self._run(folder, step)
+        after = self._tables(folder, self._columns)
         return replace(
             seen,
             tables={name: after[name] for name in self._spec.outputs},
@@ -66,10 +97,11 @@ class ProgramDriver:
             ),
         )
 
-    def _run(self, path: Path, step: Run) -> Observation:
+    def _run(self, folder: Path, step: Run) -> Observation:
         receiver, sender = self._processes.Pipe(duplex=False)
         process = self._processes.Process(  # type: ignore[attr-defined]
-            target=run_traced, args=(self._spec, path, step, sender)
+            target=run_traced,
+            args=(self._spec, folder / OWN_FILE, folder / OUTSIDE_FILE, step, sender),
         )
         process.start()
         sender.close()

@@ -2,9 +2,9 @@ from textwrap import dedent
 
 import pytest
 
-from straggler.core.steps import Deliver, Run
-from straggler.drivers.program import ProgramDriver
-from straggler.drivers.specs import ProgramSpec
+from straggler.core.steps import Deliver, Drop, Run
+from straggler.drivers.program import RESTORE, ProgramDriver
+from straggler.drivers.specs import Outside, ProgramSpec
 
 COPY = """
     import sqlite3
@@ -17,6 +17,7 @@ COPY = """
             db.commit()
     """
 DELIVERY = Deliver("source", [{"n": 7}])
+NUMBERS = {"n": "integer"}
 
 
 def spec(source):
@@ -65,3 +66,58 @@ def test_changing_the_source_is_seen(pool):
 def test_a_program_that_never_returns(pool, body, cause):
     record = pool.seats[0].worker(spec(f"def load(path):\n    {body}")).perform([Run()])
     assert cause in record.cut_short.message
+
+
+def test_a_dropped_input_is_gone_until_the_next_delivery(pool):
+    worker = pool.seats[0].worker(spec(COPY.format(connect="sqlite3.connect(path)")))
+    steps = [DELIVERY, Drop("source"), Run(), Deliver("source", [{"n": 8}]), Run()]
+    failed, resumed = worker.perform(steps).observations
+    assert "no such table: source" in failed.problem.message
+    assert (failed.changed_inputs, copied(resumed)) == ((), [8, 0])
+
+
+@pytest.mark.parametrize(
+    ("mode", "left"), [("off", [7]), ("memory", [7]), ("wal", []), ("truncate", [])]
+)
+def test_only_a_journal_on_disk_undoes_a_killed_transaction(pool, mode, left):
+    connect = f"sqlite3.connect(path); db.execute('pragma journal_mode = {mode}').fetchall()"
+    worker = pool.seats[0].worker(spec(COPY.format(connect=connect)))
+    (killed,) = worker.perform([DELIVERY, Run(kill_before=4)]).observations
+    assert (killed.killed_before, copied(killed)) == ("insert into copied values (0)", left)
+
+
+def posting(source):
+    service = "def post(database, n): database.execute('insert into posted values (?)', [n])"
+    inputs, outputs = {"source": NUMBERS}, {"copied": NUMBERS, "posted": NUMBERS}
+    outside = Outside("office", ["posted"], service)
+    return ProgramSpec(dedent(source), "load", ["office"], inputs, outputs, outside)
+
+
+@pytest.mark.parametrize(
+    ("kill", "where", "posted"),
+    [(1, "office.post(5)", ()), (2, "the reply to office.post(5)", ((5,),))],
+)
+def test_a_kill_falls_on_either_side_of_a_call(tmp_path, kill, where, posted):
+    program = posting("def load(path, office): office.post(5)")
+    driver = ProgramDriver(program, tmp_path, start_method="spawn")
+    (killed,) = driver.perform([Run(kill_before=kill)], tmp_path, replay=False)
+    assert (killed.killed_before, killed.tables["posted"].rows) == (where, posted)
+
+
+def test_a_call_with_the_wrong_arguments_is_told_the_right_ones(pool):
+    worker = pool.seats[0].worker(posting("def load(path, office): office.post(5, 6)"))
+    (seen,) = worker.perform([Run()]).observations
+    assert seen.problem.message == "TypeError: office.post(5, 6) should be office.post(n)"
+
+
+def test_a_restore_takes_back_the_programs_files_but_not_its_inputs_or_the_outside(pool):
+    source = """
+        import os, sqlite3
+        def load(path, office):
+            office.post(os.path.exists("marker"))
+            open("marker", "w").close()
+            sqlite3.connect(path).executescript("insert into copied select n from source")
+        """
+    steps = [DELIVERY, Run(), Deliver("source", [{"n": 8}]), Run(), Run({RESTORE: 1})]
+    *_, restored = pool.seats[0].worker(posting(source)).perform(steps).observations
+    assert (copied(restored), restored.tables["posted"].rows) == ([7, 8], ((0,), (1,), (0,)))
