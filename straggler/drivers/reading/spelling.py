@@ -12,7 +12,6 @@ from straggler.drivers.sql_text import literal
 
 FORMS = {**times.FORMS, **numbers.FORMS, "boolean": "(?i)true|false"}
 EITHER_NUMBER = ("either point", "either comma")
-EITHER = (*EITHER_NUMBER, "either order")
 
 
 @dataclass(frozen=True)

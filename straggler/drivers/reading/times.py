@@ -9,12 +9,12 @@ _NAMED = rf"\d\d?[ -]{_MONTH}[ -]\d{{4}}|{_MONTH} \d\d?,? \d{{4}}"
 _SMALL, _LARGE = "(0?[1-9]|1[0-2])", "(1[3-9]|2[0-9]|3[01])"
 _CLOCK = r"[ T]\d\d?:\d\d(:\d\d(\.\d+)?)?"
 _ANY_CLOCK = rf"({_CLOCK}( [AaPp][Mm])?)?"
-_ISO_DAY = r"\d{4}-\d\d-\d\d"
+ISO_DAY = r"\d{4}-\d\d-\d\d"
 _SAME_EITHER_WAY = "|".join(f"0?{n}[-/.]0?{n}" for n in range(1, 13))
 _YEAR_LAST = rf"[-/.]\d{{4}}{_ANY_CLOCK}"
 
 FORMS = {
-    "zoned": rf"{_ISO_DAY}{_CLOCK} ?(Z|UTC|[+-]\d\d(:?\d\d)?)",
+    "zoned": rf"{ISO_DAY}{_CLOCK} ?(Z|UTC|[+-]\d\d(:?\d\d)?)",
     "dated": rf"({_YEAR_FIRST}|{_NAMED}|({_SAME_EITHER_WAY})[-/.]\d{{4}}){_ANY_CLOCK}",
     "dmy": rf"{_LARGE}[-/.]{_SMALL}{_YEAR_LAST}",
     "mdy": rf"{_SMALL}[-/.]{_LARGE}{_YEAR_LAST}",
@@ -43,7 +43,7 @@ def moment(text: str, order: str | None, zone: str | None = None) -> str:
     offset comes out in UTC, and so does one without when its `zone` is given.
     """
     local = f"""case
-        when {matches(text, f"{_ISO_DAY}({_CLOCK})?")} then try_cast({text} as timestamp)
+        when {matches(text, f"{ISO_DAY}({_CLOCK})?")} then try_cast({text} as timestamp)
         when {matches(text, f"({_SAME_EITHER_WAY}){_YEAR_LAST}|{FORMS['dmy']}")}
             then {_parsed(text, "dmy")}
         when {matches(text, FORMS["mdy"])} then {_parsed(text, "mdy")}

@@ -1,0 +1,77 @@
+"""Learns how each side spells a column from its first rows, and from all when those do not tell."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import duckdb
+
+from straggler.drivers.reading import numbers, times
+from straggler.drivers.reading.layout import folded
+from straggler.drivers.reading.source import Source, tidy
+from straggler.drivers.reading.spelling import Spelling, form_of, survey
+from straggler.tools.reconcile.matching import Matching
+from straggler.tools.reconcile.pairs import Pair
+from straggler.tools.reconcile.results import Request
+
+SAMPLE_ROWS = 2_000
+_SHOWN_BY = {
+    **dict.fromkeys(numbers.FORMS, ("point", "comma")),
+    **dict.fromkeys(times.FORMS, ("dmy", "mdy")),
+    "whole": tuple(numbers.FORMS),
+    "dated": tuple(times.FORMS),
+    "zoned": ("zoned",),
+}
+"""Each form, with those that leave no doubt how to read it once the sample has shown one."""
+
+
+class Surveyor:
+    def __init__(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        request: Request,
+        sources: Sequence[Source],
+        compared: Sequence[Source],
+    ) -> None:
+        """Rows after a cut-off are not `compared`, but still show how a file is spelt."""
+        self._connection = connection
+        self._request = request
+        self._sides = list(zip(sources, compared, strict=True))
+        self._sampled = [
+            connection.execute(
+                f"create or replace temp table sample{n} as from {source.rows} limit {SAMPLE_ROWS}"
+            ).fetchall()[0][0]
+            for n, source in enumerate(sources)
+        ]
+
+    @property
+    def saw_everything(self) -> bool:
+        return bool(max(self._sampled) < SAMPLE_ROWS)
+
+    def pair(self, name: str, thorough: bool = False) -> Pair:
+        as_text = folded(name) in map(folded, self._request.as_text)
+        return Pair(self._spelling(0, name, thorough), self._spelling(1, name, thorough), as_text)
+
+    def _spelling(self, side: int, name: str, thorough: bool) -> Spelling:
+        source, compared = self._sides[side]
+        arguments = self._connection, source, source.column(name), self._request.conventions
+        spelling = survey(*arguments, rows=f"sample{side}")
+        # A stored type is spelt one way, so any one value shows it.
+        is_text = source.types[spelling.column] == "VARCHAR"
+        if spelling.unreadable or (thorough and (is_text or not spelling.counts)):
+            spelling = survey(*arguments)
+        return replace(spelling, source=compared)
+
+
+def unsettled(matching: Matching) -> list[str]:
+    """The columns with differences that may be owed to a spelling which the sample did not show."""
+    names = []
+    for n, (pair, count) in enumerate(zip(matching.values, matching.differing(), strict=True)):
+        if pair.native or pair.as_text or not count:
+            continue
+        for place, side in enumerate(pair.sides):
+            unseen = [form for form, shown_by in _SHOWN_BY.items() if not side.has(*shown_by)]
+            form = form_of(tidy(f"changes[{n + 1}][{place + 1}]"))
+            query = f"from differences where list_contains({unseen}, {form}) limit 1"
+            if matching.connection.execute(query).fetchall():
+                names.append(pair.name)
+    return names
