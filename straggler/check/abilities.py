@@ -137,7 +137,13 @@ EMPTY_FIRST_BUILD = Ability(
     "an empty table gives a NULL watermark, which no row passes",
     "etl-late-sql",
 )
-RERUN = Ability("reruns with nothing new", "", "", "a rerun changes the table", "etl-partition")
+RERUN = Ability(
+    "reruns with nothing new",
+    "",
+    "",
+    "rows that are read again are added twice, or recomputed without the rest that they need",
+    "etl-partition",
+)
 
 OF_INPUTS = (
     *(SCHEMA_CHANGE, HARD_DELETE, TOMBSTONE, OUT_OF_ORDER, REDELIVERY, NULLS, LATE_REFERENCE),

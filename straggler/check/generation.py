@@ -32,11 +32,22 @@ class World:
 
     def history(self, rng: Random, small: bool) -> History:
         chosen = [ability for ability in abilities.OF_INPUTS if rng.random() < 0.55]
-        clocks = self.timeline.runs(rng, rng.choice((2, SMALL_RUNS) if small else (3, 4, 4, 5, 6)))
+        count = rng.choice((2, SMALL_RUNS) if small else (3, 4, 4, 5, 6))
+        on_a_ladder = rng.random() < (0.25 if self.timeline.probes.has_windows else 0.08)
+        clocks = self.timeline.runs(rng, count, quickly=on_a_ladder)
         loads = [rng.choice((0, 1, 1, 1, 2, 2) if small else (0, 1, 1, 2, 2, 3)) for _ in clocks]
         if not small and loads[0]:
             loads[0] += rng.randrange(3)
-        writer = _Writer(self, rng, chosen, variety=rng.choice((1, 2, 2, 3)))
+        if on_a_ladder:
+            # Rows of one group, a little under an interval apart and in any order, fill in each
+            # other's gaps. That is what splits or joins a session, and moves a `lag()`.
+            step = rng.choice(self.timeline.scales) * rng.choice((0.75, 0.75, 1))
+            rungs = [clocks[0] - HOUR - number * step for number in range(rng.choice((3, 4)))]
+            rungs = [*rungs[::-2], *rungs[-2::-2]] if rng.random() < 0.6 else rng.sample(rungs, 3)
+            writer = _Writer(self, rng, [*chosen, abilities.LATE_ROW], 1, rungs)
+            loads = [2, *(max(load, 1) for load in loads[1:])]
+        else:
+            writer = _Writer(self, rng, chosen, variety=rng.choice((1, 2, 2, 3)))
         return writer.write(clocks, loads, SMALL_CHANGES if small else 4 * CROWD)
 
     def crowd(self, rng: Random) -> History:
@@ -46,8 +57,15 @@ class World:
 
 
 class _Writer:
-    def __init__(self, world: World, rng: Random, chosen: Sequence[Ability], variety: int) -> None:
-        self._world, self._rng, self._chosen = world, rng, chosen
+    def __init__(
+        self,
+        world: World,
+        rng: Random,
+        chosen: Sequence[Ability],
+        variety: int,
+        rungs: Sequence[datetime] = (),
+    ) -> None:
+        self._world, self._rng, self._chosen, self._rungs = world, rng, chosen, rungs
         self._inputs = world.rules.inputs
         self._referee = Referee(world.rules)
         self._palettes = {
@@ -238,7 +256,8 @@ class _Writer:
         if last_run and newest and newest < last_run and self._uses(abilities.TIE, promise, 0.6):
             return newest
         scale = rng.choice([HOUR, DAY, *self._world.timeline.scales])
-        opens = last_run + MINUTE if last_run else clock - rng.choice((1, 2)) * scale
+        backlog = HOUR if self._rungs else rng.choice((1, 2)) * scale
+        opens = last_run + MINUTE if last_run else clock - backlog
         if last_run and self._uses(abilities.LAGGING_FEED, promise, 0.5):
             return (newest or last_run - DAY) + MINUTE
         if last_run and self._world.rules.daily:
@@ -255,6 +274,9 @@ class _Writer:
         if not self._uses(abilities.LATE_ROW, promise):
             return at
         others = [each.event for each in changes(self._referee.history)]
+        within = [rung for rung in self._rungs if ZERO <= at - rung <= promise.late_by]
+        if free := [rung for rung in within if rung not in others]:
+            return free[0]
         return self._before(at, promise.late_by, others)
 
     def _change_time(self, promise: InputPromise, at: datetime) -> datetime:

@@ -51,11 +51,15 @@ class Probes:
     fallback_dates: set[datetime] = field(default_factory=set)
     """Dates that stand in for an empty table's watermark. No row is meant to be older."""
     literals: defaultdict[str, set[str | Decimal]] = field(default_factory=lambda: defaultdict(set))
+    required: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """Of those literals, the text that a column is asked to equal, and not to differ from."""
     joins: set[tuple[str, str]] = field(default_factory=set)
     compared: set[str] = field(default_factory=set)
     """Columns that are compared by order, as a watermark is."""
     mentioned: set[str] = field(default_factory=set)
     reads_clock: bool = False
+    has_windows: bool = False
+    """Whether a row's result depends on its neighbours in time."""
 
 
 @lru_cache(maxsize=1000)
@@ -83,6 +87,8 @@ def find_probes(statements: Iterable[str]) -> Probes:
 
     for tree in trees:
         probes.mentioned |= set(_columns(tree))
+        windows = tree.find_all(exp.Window)
+        probes.has_windows |= any(not isinstance(each.this, exp.RowNumber) for each in windows)
         for node in tree.walk():
             _note_times(node, probes)
             if isinstance(node, _COMPARISONS):
@@ -176,6 +182,8 @@ def _note_comparison(node: exp.Expr, columns: set[str], probes: Probes) -> None:
             found = {number}
         for column in columns:
             probes.literals[column] |= found
+            if not isinstance(node, exp.NEQ) and not isinstance(node.parent, exp.Not):
+                probes.required[column] |= {each for each in found if isinstance(each, str)}
 
 
 def _dates(node: exp.Expr) -> list[datetime]:

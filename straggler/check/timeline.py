@@ -77,8 +77,8 @@ class Timeline:
         periods = {UNITS[unit] for unit in self.probes.periods}
         return sorted(self.probes.intervals | periods) or [DAY]
 
-    def runs(self, rng: Random, count: int) -> list[datetime]:
-        return self._from_slots(rng, count) if self.slots else self._freely(rng, count)
+    def runs(self, rng: Random, count: int, quickly: bool = False) -> list[datetime]:
+        return self._from_slots(rng, count) if self.slots else self._freely(rng, count, quickly)
 
     def _from_slots(self, rng: Random, count: int) -> list[datetime]:
         clocks = [rng.choice(self.slots[: max(len(self.slots) - count + 1, 1)])]
@@ -91,13 +91,13 @@ class Timeline:
             clocks.append(rng.choice(choices))
         return clocks
 
-    def _freely(self, rng: Random, count: int) -> list[datetime]:
+    def _freely(self, rng: Random, count: int, quickly: bool) -> list[datetime]:
         start = self.starts[0] if rng.random() < 0.4 else rng.choice(self.starts)
         periods = sorted(self.probes.periods - {"second", "minute"})
         if periods and rng.random() < 0.5:
             start = period_start(start, rng.choice(periods), 1) - DAY
         clocks = [start + rng.choice((2, 6, 6, 12, 23)) * HOUR]
-        pace = rng.choice(("short", "daily", "mixed", "mixed"))
+        pace = "short" if quickly else rng.choice(("short", "daily", "mixed", "mixed"))
         while len(clocks) < count:
             last, scale = clocks[-1], rng.choice(self.scales)
             gaps = [rng.choice(_SHORT_GAPS)] if pace != "daily" else [DAY, DAY, 12 * HOUR]

@@ -95,6 +95,14 @@ class Stock:
         found = {name: self._probed(name) for name in promise.drawn if name not in spoken_for}
         return {name: values for name, values in found.items() if values}
 
+    @cached_property
+    def required(self) -> dict[str, list[Any]]:
+        found = {
+            name: [value for value in values if value in self._probes.required[name.lower()]]
+            for name, values in self.probed.items()
+        }
+        return {name: values for name, values in found.items() if values}
+
     def fresh(self, column: str, number: int) -> Any:
         """The column's Nth distinct value: the sample's while they last."""
         values, kind = self.values[column], self.promise.sample.columns[column]
@@ -167,7 +175,10 @@ class Palette:
         self._templates = [rng.choice(stock.rows)]
         while len(self._templates) < variety:
             self._templates.append(rng.choice(self._related_rows() or stock.rows))
-        self._probing = {name: rng.choice((0, 0, 0.5, 1)) for name in stock.probed}
+        self._probing = {name: rng.choice((0, 0, 0.3)) for name in stock.probed}
+        # Half the histories aim at every filter at once, which few rows of a sample may pass.
+        aiming = rng.random() < 0.5
+        self._pinned = {name: rng.choice(values) for name, values in stock.required.items() if aiming}
         nullable = [name for name in stock.promise.nullable if name in stock.values]
         self._blanking = rng.sample(nullable, min(len(nullable), 2)) if nulls else []
         if nulls:
@@ -192,6 +203,8 @@ class Palette:
             return None
         if rng.random() < self._probing.get(column, 0):
             return rng.choice(stock.probed[column])
+        if column in self._pinned and rng.random() < 0.9:
+            return self._pinned[column]
         value = template.get(column)
         if value is None and column in stock.promise.nullable and column in template:
             return None

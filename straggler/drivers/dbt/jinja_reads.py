@@ -12,6 +12,7 @@ _JINJA = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 _STRINGS = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
 _UNRECORDED = re.compile(
     r"\b(rows_affected|adapter_response|response|execution_time|timing|thread_id|random)\b"
+    r"(?!\s*=[^=])"
     r"|\binvocation_id\s*[|.\[]"
 )
 _CALLED = re.compile(r"\b(\w+)\s*\(")
@@ -48,9 +49,9 @@ def jinja_reads(manifest: Any, node_ids: Iterable[str]) -> JinjaReads:
 
 
 def _jinja_code(text: str) -> str:
-    """The Jinja in a text, without the SQL around it or in its strings."""
+    """The Jinja in a text, without the SQL around it or in its strings. One word may be a key."""
     code = "\n".join(_JINJA.findall(_COMMENTS.sub("", text)))
-    return _STRINGS.sub(lambda string: string[0] if "{" in string[0] else "", code)
+    return _STRINGS.sub(lambda text: text[0] if re.search(r"\{|^.\w+.$", text[0]) else "", code)
 
 
 def _macros_reached(manifest: Any, texts: Iterable[str]) -> list[str]:

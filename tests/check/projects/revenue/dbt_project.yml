@@ -1,0 +1,3 @@
+name: revenue
+profile: revenue
+flags: {send_anonymous_usage_stats: false}

@@ -1,0 +1,10 @@
+{{ config(materialized='incremental', incremental_strategy='merge', unique_key='month') }}
+
+select * from (
+    select month, sum(total) as revenue, lag(sum(total)) over (order by month) as previous
+    from {{ ref('paid') }}
+    group by month
+)
+{% if is_incremental() %}
+where month >= (select coalesce(max(month), date '1900-01-01') from {{ this }}) - interval 1 month
+{% endif %}

@@ -1,0 +1,4 @@
+seeds:
+  - name: raw_orders
+    columns:
+      - {name: id, data_tests: [unique]}
