@@ -29,8 +29,9 @@ def generate(rng: Random, pool: Random) -> list[Step]:
         steps.append(Deliver("notices", rows))
         doubt = rng.choice([0, 0, 0.3, 0.6])
         steps.append(Replace("cannot_tell", [{"id": key} for key in known if rng.random() < doubt]))
-        kills = [rng.randint(2, 3 + 7 * len(new)) for _ in range(rng.choice([0, 1, 1, 2]))]
-        for kill in kills if kills and rng.random() < 0.4 else [*kills, None]:
+        kills: list[int | None] = [rng.randint(2, 3 + 7 * len(new)) for _ in range(2)]
+        first, last = rng.choice([(2, 3), (1, 2), (1, 3), (0, 3)])
+        for kill in [*kills, None][first:last]:
             restore = {RESTORE: rng.randint(1, runs)} if runs and rng.random() < 0.3 else {}
             steps.append(Run(restore, kill_before=kill))
             runs += 1

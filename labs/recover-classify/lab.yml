@@ -1,0 +1,25 @@
+title: Find out what was published before you rerun
+track: recovery
+order: 120
+driver: dbt
+inputs:
+  intervals: {id: varchar, checksum: varchar, stopped_at: timestamp}
+  history: {id: varchar, state: varchar}
+  looks: {id: varchar, seen_at: timestamp, seen_in: varchar, found: varchar, checksum: varchar}
+outputs:
+  model:
+    columns:
+      id: varchar
+      status: varchar
+      claimed: boolean
+      found: varchar
+      seen_at: timestamp
+      seen_in: varchar
+    key: [id]
+generated: 60
+starter_fails: a publication counts, whatever the restored history says
+hints:
+  - The starter believes the history. Which table says what the destination really holds?
+  - Reduce `looks` to each interval's latest, and `history` to the ids with a success. Then left join both to `intervals`.
+  - Write down what proves `confirmed` and what proves `absent`, and let everything else fall through to `unresolved`. A comparison with NULL is not true, which is just what you want here.
+  - "`case when found = 'complete' and looks.checksum = intervals.checksum then 'confirmed' when found = 'nothing' and seen_at > stopped_at and not claimed then 'absent' else 'unresolved' end`"
