@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from straggler.cli import tool_commands
+from straggler.cli import recovering, tool_commands
 from straggler.cli.options import AsJson
 from straggler.core.errors import BadInput
 
@@ -181,3 +181,4 @@ def audit(
 
 
 app.add_typer(tool_commands.app)
+app.add_typer(recovering.app)
