@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from straggler.check.oracles import Fault, Standard, find_fault, table_of, with_oracles
+from straggler.core.errors import explain_fault
 from straggler.core.records import Observation, Problem
 from straggler.core.steps import Step
 from straggler.drivers.pool import Seat
@@ -58,6 +59,13 @@ def open_worker(seat: Seat, spec: ProjectSpec) -> Worker:
     if reason := worker.ask("open_copy"):
         raise Unchecked(f"dbt cannot read the project.\n{reason}")
     return worker
+
+
+def why_unchecked(error: Exception) -> str:
+    """Whatever stops one model, our own fault included, the others are still checked."""
+    if isinstance(error, Unchecked | CutShort):
+        return str(error).replace("The answer", "A run")
+    return explain_fault(error)
 
 
 def leaves_the_copy(problem: Problem) -> str:

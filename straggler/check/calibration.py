@@ -44,7 +44,7 @@ def calibrate(subject: Subject, seat: Seat) -> Subject:
 
 
 def without_key(subject: Subject) -> Subject:
-    reasons = {**subject.promise.reasons, "key": "its unique_key names several rows"}
+    reasons = {**subject.promise.reasons, "key": "none: its unique_key names several rows"}
     promise = replace(subject.promise, key=(), reasons=reasons)
     return replace(subject, promise=promise, key_is_a_guess=False)
 

@@ -10,7 +10,7 @@ from straggler.check.referee import assess
 from straggler.check.results import Counterexample
 from straggler.check.subject import Subject
 
-_BY_KIND = {
+BY_KIND = {
     "unbatched": ("a batch drops or miscounts rows at its edge", "etl-partition"),
     "crash": ("the SQL assumes something about its rows that does not always hold", "etl-late-sql"),
     "duplicates": ("the model can give one key several rows", "etl-reconcile"),
@@ -32,7 +32,7 @@ def counterexample(
         if use.ability is not abilities.SKIPPED_DAY or subject.reads_clock
     }
     uses = [Use(*each) for each in sorted(used, key=lambda e: (abilities.ALL.index(e[0]), e[1]))]
-    diagnosis, lab = _BY_KIND[fault.kind]
+    diagnosis, lab = BY_KIND[fault.kind]
     if uses and fault.kind != "unbatched":
         diagnosis, lab = uses[0].ability.fault, uses[0].ability.lab
 

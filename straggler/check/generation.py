@@ -87,7 +87,8 @@ class _Writer:
                 if len(changes(referee.history)) < most:
                     self._evolve_perhaps()
                     any(self._add_change() for _ in range(_TRIES))
-            referee.accept(RunAt(self._clock))
+            accepted = referee.accept(RunAt(self._clock))
+            assert accepted, "The timeline gave a run that the promises do not allow"
         return referee.history
 
     def _uses(self, ability: Ability, promise: InputPromise, chance: float = 1) -> bool:
@@ -104,6 +105,9 @@ class _Writer:
         rng = self._rng
         promise = self._inputs[rng.choice(list(self._inputs))]
         at = self._arrival(promise)
+        same_day_only = self._world.rules.daily and self._referee.last_run
+        if at >= self._clock or (same_day_only and at.date() < self._clock.date()):
+            return False
         held = [each for each in self._held_back if each.input == promise.name]
         if held and rng.random() < 0.5:
             self._held_back.remove(held[0])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from straggler.check.bench import Bench, Unchecked, leaves_the_copy, open_worker, where
+from straggler.check.bench import Bench, leaves_the_copy, open_worker, where, why_unchecked
 from straggler.check.durations import HOUR
 from straggler.check.generation import World
 from straggler.check.history import vars_at
@@ -29,7 +29,6 @@ from straggler.drivers.project_facts import (
     Sample,
     Target,
 )
-from straggler.drivers.protocol import CutShort
 from straggler.drivers.specs import ProjectSpec
 
 REHEARSAL_ROWS = 30
@@ -124,8 +123,8 @@ class Preparation:
                 .worker(seat)
                 .ask("rehearse", rows, vars_at(clock, self._following(model)), clock)
             )
-        except (CutShort, Unchecked) as stop:
-            return str(stop)
+        except Exception as error:
+            return why_unchecked(error)
         second = rehearsal.second_problem
         problem = rehearsal.first_problem or (second if second and second.cause != "code" else None)
         return self._cannot_run(problem) if problem else rehearsal

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from straggler.check.bench import Unchecked, open_worker
+from straggler.check.bench import Unchecked, open_worker, why_unchecked
 from straggler.check.calibration import calibrate
 from straggler.check.history import vars_at
 from straggler.check.preparing import Preparation, Prepared
@@ -15,13 +15,12 @@ from straggler.check.results import CheckResult, ModelResult
 from straggler.check.searching import search_model
 from straggler.check.subject import Subject
 from straggler.check.timeline import USUAL_START
-from straggler.core.errors import BadInput, explain_fault
+from straggler.core.errors import BadInput
 from straggler.core.results import Verdict
 from straggler.drivers.pool import Pool, Seat
 from straggler.drivers.project_facts import ProjectFacts
 from straggler.drivers.protocol import CutShort
 from straggler.drivers.specs import ProjectSpec
-from straggler.drivers.worker import steers_dbt
 
 Progress = Callable[[int, int], None]
 
@@ -65,7 +64,6 @@ class Request:
             {**vars_at(USUAL_START, following), **self.vars},
             Path.cwd(),
             [Path(folder).absolute() for folder in profiles if folder],
-            {name: value for name, value in os.environ.items() if steers_dbt(name)},
         )
 
 
@@ -74,9 +72,11 @@ def check_project(request: Request, progress: Progress = lambda done, total: Non
     with Pool() as pool:
         try:
             project, prepared = _prepare(request, file, pool)
-        except (Unchecked, CutShort) as stop:
+        except BadInput:
+            raise
+        except Exception as error:
             file.raise_mistakes()
-            return CheckResult([], problem=str(stop))
+            return CheckResult([], problem=why_unchecked(error))
         results = _search_all(prepared.subjects, request, pool, progress)
     return _gather(project, prepared, results)
 
@@ -144,8 +144,7 @@ def _search_all(
         try:
             return search_model(subject, seats, request.seed, request.histories, advance)
         except Exception as error:
-            expected = isinstance(error, Unchecked | CutShort)
-            reason = str(error).replace("The answer", "A run") if expected else explain_fault(error)
+            reason = why_unchecked(error)
             return ModelResult(
                 facts.name,
                 Verdict.UNCHECKED,

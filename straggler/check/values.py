@@ -178,7 +178,9 @@ class Palette:
         self._probing = {name: rng.choice((0, 0, 0.3)) for name in stock.probed}
         # Half the histories aim at every filter at once, which few rows of a sample may pass.
         aiming = rng.random() < 0.5
-        self._pinned = {name: rng.choice(values) for name, values in stock.required.items() if aiming}
+        self._pinned = {
+            name: rng.choice(values) for name, values in stock.required.items() if aiming
+        }
         nullable = [name for name in stock.promise.nullable if name in stock.values]
         self._blanking = rng.sample(nullable, min(len(nullable), 2)) if nulls else []
         if nulls:

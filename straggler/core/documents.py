@@ -11,7 +11,6 @@ from pydantic import BaseModel, ValidationError
 from straggler.core.errors import BadInput
 
 MAX_BYTES = 1_000_000
-MAX_DEPTH = 50
 
 Model = TypeVar("Model", bound=BaseModel)
 Place = Sequence[str | int]
@@ -49,7 +48,7 @@ def load_document(path: Path) -> tuple[Any, list[Mistake]]:
         if path.stat().st_size > MAX_BYTES:
             raise BadInput(f"{path} is larger than {MAX_BYTES:,} bytes. Is it the right file?")
         data = path.read_bytes()
-        repeated = _repeated_keys(path, data)
+        repeated = _repeated_keys(data)
         content = yaml.load(data, _Loader)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
@@ -72,8 +71,7 @@ def mistakes_from(error: ValidationError) -> list[Mistake]:
     return [(each["loc"], told(each)) for each in error.errors()]
 
 
-def _repeated_keys(path: Path, data: bytes) -> list[Mistake]:
-    """Works on the stream of events, so that it can also refuse nesting before it recurses."""
+def _repeated_keys(data: bytes) -> list[Mistake]:
     repeated: list[Mistake] = []
     open_nodes: list[tuple[bool, list[str]]] = []
     for event in yaml.parse(data, _Loader):
@@ -91,8 +89,6 @@ def _repeated_keys(path: Path, data: bytes) -> list[Mistake]:
                     repeated.append((place, "this is given twice"))
             if isinstance(event, yaml.CollectionStartEvent):
                 open_nodes.append((isinstance(event, yaml.MappingStartEvent), []))
-        if len(open_nodes) > MAX_DEPTH:
-            raise BadInput(f"{path} is nested more than {MAX_DEPTH} deep. Is it the right file?")
     return repeated
 
 

@@ -114,5 +114,3 @@ class ProjectSpec(Spec):
     started_in: Path
     """The user's working directory, where a relative path to a sample may start."""
     profile_folders: Sequence[Path]
-    environment: Mapping[str, str]
-    """The user's own DBT_ variables, which a project may read with `env_var`."""

@@ -171,16 +171,11 @@ class Worker:
 
 
 def _environment(home: Path) -> dict[str, str]:
-    """The user's own dbt settings, such as DBT_FULL_REFRESH, must not reach a verdict."""
-    inherited = {name: value for name, value in os.environ.items() if not steers_dbt(name)}
-    return inherited | {
+    return {
+        **os.environ,
         **dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(home)),
         "DO_NOT_TRACK": "1",
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
         "TZ": "UTC",
     }
-
-
-def steers_dbt(name: str) -> bool:
-    return name.startswith("DBT_") and not name.startswith("DBT_ENV_")

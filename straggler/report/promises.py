@@ -73,14 +73,14 @@ def assumption_lines(result: CheckResult) -> list[Text]:
             lines += paragraph(remark, 6, hanging=2)
         if off := [field for field, value, _ in assumed if value in (None, False, "none", [])]:
             lines += paragraph(f"none, or off: {', '.join(off)}", 6, "dim", hanging=2)
-    for model in result.models:
-        said = [
-            f"{field}: {_spelt(value)} ({reason})"
-            for field, value, reason in _model_assumptions(model)
-            if field != "runs"
-        ]
-        if said:
-            lines += paragraph(f"{model.name}  {said[0]}", 4, hanging=2)
+    keys = [
+        f"{model.name} {_spelt(value)} ({reason})"
+        for model in result.models
+        for field, value, reason in _model_assumptions(model)
+        if field == "key"
+    ]
+    if keys:
+        lines += paragraph("\n".join(["Keys of the models:", *keys]), 4, hanging=2)
     if any("runs" in model.promise.reasons for model in result.models):
         lines += paragraph("Runs may be skipped or repeated, unless a model says `runs: daily`.")
     title = "Assumed where straggler.yml does not say (--init writes this as a file to edit):"

@@ -50,7 +50,7 @@ class Database:
     def __init__(
         self, folder: Path, catalogs: Iterable[str] = (), confine_to: Path | None = None
     ) -> None:
-        self._catalogs = list(dict.fromkeys([CATALOG, *catalogs]))
+        self._catalogs = list({name.lower(): name for name in [*catalogs, CATALOG]}.values())
         self._sessions: dict[int, duckdb.DuckDBPyConnection] = {}
         self._journal: list[Statement] = []
         self._attached_more = False

@@ -18,7 +18,7 @@ _JINJA_LINE = re.compile(r"^\s*line (\d+)\s*$.*", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(r"(Runtime|Compilation|Database|Parsing) Error( in .*)?$|> (in|called by) ")
 _ADVICE = {
     'at or near ";"': "dbt wraps a model in a statement of its own, so it must not end with `;`.",
-    "is undefined": "Check the spelling. A var is read with `var('name')`.",
+    "is undefined": "Check its spelling. If it is a var, read it with `var('name')`.",
 }
 
 
@@ -100,8 +100,8 @@ def _most_alike(
     text: str, lines: list[str], places: range | list[int], at_least: float
 ) -> int | None:
     likeness = {place: SequenceMatcher(None, text, lines[place]).ratio() for place in places}
-    best = max(likeness, key=likeness.__getitem__)
-    return best + 1 if text and likeness[best] >= at_least else None
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best + 1 if text and best is not None and likeness[best] >= at_least else None
 
 
 def _line_naming(message: str, source: str) -> int | None:

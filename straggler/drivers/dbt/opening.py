@@ -1,5 +1,6 @@
 """Opens the copy of a user's project, leaving out the models that dbt cannot parse."""
 
+import re
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,6 +14,7 @@ from straggler.drivers.dbt.inspecting import is_microbatch
 from straggler.drivers.dbt.project import ParseFailed, Project, Vars
 
 MOST_LEFT_OUT = 200
+_FILE_AT_FAULT = re.compile(r"(?:model|snapshot|test|analysis) \S+ \((.+?\.(?:sql|py))\)", re.I)
 _DEFAULT_QUOTING = SimpleNamespace(quoting={})
 
 
@@ -40,11 +42,11 @@ class OpenProject:
 
     def _leave_out(self, failure: ParseFailed) -> bool:
         """Models that need this one fail the next parse, and are left out in their turn."""
-        relative = Path(getattr(failure.node, "original_file_path", "") or "")
-        path = self._folder / relative
-        if relative.suffix not in (".sql", ".py") or not path.is_file():
-            return False
-        if getattr(failure.node, "resource_type", "") == "macro":
+        named = _FILE_AT_FAULT.search(str(failure))
+        packages = [each.parent for each in self._folder.glob("*/*/dbt_project.yml")]
+        paths = [root / named[1] for root in [self._folder, *packages] if named]
+        path = next((each for each in paths if each.is_file()), None)
+        if not path or not path.resolve().is_relative_to(self._folder.resolve()):
             return False
         if "incremental" in path.read_text(encoding="utf-8", errors="replace"):
             self.unreadable[path.stem] = shorten(str(failure))

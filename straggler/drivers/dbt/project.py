@@ -1,6 +1,7 @@
 """Parses and runs one dbt project, many times, in this process."""
 
 import json
+import os
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
@@ -12,6 +13,7 @@ from typing import Any
 import time_machine
 from dbt.adapters.base.impl import DEFAULT_BASE_BEHAVIOR_FLAGS
 from dbt.cli.main import dbtRunner
+from dbt.env_vars import KNOWN_ENGINE_ENV_VARS
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.invocation import get_invocation_id
 from dbt_common.tests import enable_test_caching
@@ -29,6 +31,12 @@ _QUIET = [
 ]
 _BUILT_IN_BEHAVIOUR_FLAGS = len(DEFAULT_BASE_BEHAVIOR_FLAGS)
 
+# The user's own dbt settings, such as DBT_FULL_REFRESH, must not reach a verdict. Other variables
+# stay, since a project may read them with `env_var`.
+for _name in [name for each in KNOWN_ENGINE_ENV_VARS for name in (each.name, each.old_name)]:
+    os.environ.pop(_name or "", None)
+os.environ.pop("DBT_RECORDER_MODE", None)
+
 # Despite its name, this only makes dbt keep its parsed Jinja and its list of plugins. With it, a
 # whole second parse is cheap enough to do for each setting of the vars.
 enable_test_caching()
@@ -37,11 +45,7 @@ BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
 
 
 class ParseFailed(Exception):
-    """dbt could not read the project."""
-
-    def __init__(self, error: BaseException) -> None:
-        super().__init__(str(error))
-        self.node = getattr(error, "node", None)
+    """dbt could not read the project. The argument is its error."""
 
 
 @dataclass(frozen=True)

@@ -142,7 +142,9 @@ class _Player:
             session = self._database.execute(statement)
             if fetched is None:
                 return ""
-            return answer_to(session, session.fetchall() if fetched < 0 else session.fetchmany(fetched))
+            return answer_to(
+                session, session.fetchall() if fetched < 0 else session.fetchmany(fetched)
+            )
         except duckdb.Error as error:
             return str(error)
 

@@ -58,7 +58,6 @@ class ProjectDriver:
         if self._opened:
             return None
         spec = self._spec
-        os.environ.update(spec.environment)
         try:
             self._copy = copy_project(spec.folder, self._scratch / "project")
             self._profile = read_user_profile(self._copy.profile, spec.profile_folders)

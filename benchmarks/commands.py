@@ -1,0 +1,93 @@
+"""Times the commands from a cold start, in units of D, measured in the same run.
+
+    python -m benchmarks.commands [--rounds 5]
+
+docs/performance.md gives the method. Exits 1 when a target is missed.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).resolve().parent.parent
+VERIFY = [sys.executable, str(ROOT / "verify.py")]
+ZOO = ROOT / "tests" / "check" / "projects" / "zoo"
+JOB = {"id": "a", "priority": 0, "releaseAt": 0, "duration": 1, "units": 1, "deadline": 9}
+
+
+def one_model_project(folder: Path) -> list[str]:
+    """Writes the project that defines D, and returns the command that runs it."""
+    output = {"type": "duckdb", "path": "d.duckdb", "threads": 1}
+    files = {
+        "dbt_project.yml": "{name: d, profile: d, flags: {send_anonymous_usage_stats: false}}",
+        "profiles.yml": json.dumps({"d": {"target": "dev", "outputs": {"dev": output}}}),
+        "models/one.sql": "{{ config(materialized='incremental', unique_key='id') }} select 1 as id",
+    }
+    (folder / "models").mkdir()
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return [str(Path(sysconfig.get_path("scripts"), "dbt")), "run"]
+
+
+def targets(folder: Path) -> dict[str, tuple[float, list[str]]]:
+    """Each command, and the most D that it may take. Every one of them must exit 0."""
+    jobs = [JOB | {"id": f"job-{number}"} for number in range(50)]
+    (folder / "jobs.json").write_text(json.dumps({"capacity": 4, "jobs": jobs}), encoding="utf-8")
+
+    def practise(lab: str) -> list[str]:
+        return ["--practice", lab, "--file", str(next((ROOT / "labs" / lab).glob("solution.*")))]
+
+    def check(model: str) -> list[str]:
+        return ["check", str(ZOO), "--select", model, "--histories", "100"]
+
+    return {
+        "--help": (0.1, ["--help"]),
+        "plan": (0.1, ["plan", "jobs.json"]),
+        "list": (0.2, ["list"]),
+        "--practice etl-late": (0.3, practise("etl-late")),
+        "--practice etl-late-sql": (3, practise("etl-late-sql")),
+        "--practice etl-partition": (3, practise("etl-partition")),
+        "check, 100 histories": (5, check("stale_overwrite_fixed")),
+        "check, 100 histories, microbatch": (8, check("microbatch_timezone_fixed")),
+    }
+
+
+def seconds(command: list[str], folder: Path) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5)
+    rounds = parser.parse_args().rounds
+    subprocess.run([sys.executable, "-m", "compileall", "-q", ROOT / "straggler"], check=True)
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        dbt_run, limits = one_model_project(folder), targets(folder)
+        commands = {"D": dbt_run} | {label: [*VERIFY, *each[1]] for label, each in limits.items()}
+        seconds(dbt_run, folder)  # D is defined with target/ present.
+        # Taking turns spreads any drift in the machine's speed over all the commands.
+        times = [{k: seconds(v, folder) for k, v in commands.items()} for _ in range(rounds)]
+
+    medians = {label: median(each[label] for each in times) for label in commands}
+    print(f"D = {medians['D']:.2f} s (median of {rounds})")
+    missed = False
+    for label, (limit, _) in limits.items():
+        ratio = medians[label] / medians["D"]
+        missed |= ratio > limit
+        note = "  MISSED" if ratio > limit else ""
+        print(f"{label:34}{medians[label]:7.2f} s{ratio:7.2f} D   target {limit:g} D{note}")
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

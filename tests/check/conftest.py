@@ -1,0 +1,58 @@
+import hashlib
+import io
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from textwrap import dedent
+
+from straggler.cli.invocation import Invocation
+from straggler.cli.main import run
+from tests.conftest import Finished
+
+PROJECTS = Path(__file__).parent / "projects"
+ROOT = Path(__file__).parents[2]
+
+PAYMENTS_CSV = """\
+payment_id,payer,amount,paid_at,loaded_at
+9001,Secret Holdings,4711,2024-03-01 06:00:00,2024-03-01 06:00:00
+9002,Private Partners,4712,2024-03-01 09:00:00,2024-03-01 09:00:00
+9003,Secret Holdings,4713,2024-03-02 06:00:00,2024-03-02 06:00:00
+"""
+
+
+def check(*arguments):
+    out, err = io.StringIO(), io.StringIO()
+    with redirect_stdout(out), redirect_stderr(err):
+        code = run(["check", *map(str, arguments)], Invocation("straggler", Path.cwd()))
+    return Finished(code, out.getvalue(), err.getvalue())
+
+
+def by_name(done):
+    return {model["name"]: model for model in done.json["models"]}
+
+
+def write_project(folder, files):
+    for name, text in {"dbt_project.yml": "name: demo\nprofile: demo\n", **files}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(dedent(text), encoding="utf-8")
+    return folder
+
+
+def incremental(source, cursor="loaded_at", config="", columns="*", operator=">="):
+    """A model that is right when the cursor is the arrival stamp."""
+    return f"""
+        {{{{ config(materialized='incremental', unique_key='payment_id', {config}) }}}}
+        select {columns} from {source}
+        {{% if is_incremental() %}}
+        where {cursor} {operator} (select coalesce(max({cursor}), '1900-01-01') from {{{{ this }}}})
+        {{% endif %}}
+        """
+
+
+def fingerprint(folder):
+    return {
+        path: (
+            path.is_file() and hashlib.sha256(path.read_bytes()).digest(),
+            path.stat().st_mtime_ns,
+        )
+        for path in [folder, *folder.rglob("*")]
+    }
