@@ -37,7 +37,11 @@ seeds:
       - {name: interval_id, description: The interval looked for.}
       - {name: observed_at, description: When the look was taken.}
       - {name: source, description: Where it was taken.}
-      - {name: found, description: "`complete`, `partial`, `nothing` or `unreachable`."}
+      - name: found
+        description: What was there.
+        data_tests:
+          - accepted_values:
+              arguments: {values: [complete, partial, nothing, unreachable]}
       - {name: row_count, description: The rows that were there.}
       - {name: checksum, description: Their checksum.}
       - {name: published_at, description: When the destination says that they were written.}
