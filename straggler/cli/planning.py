@@ -2,21 +2,64 @@
 
 import json
 import sys
+from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 
-from straggler.core.errors import BAD_INPUT_EXIT, BadInput
+from straggler.core.errors import BAD_INPUT_EXIT, UNCHECKED_EXIT, BadInput
 from straggler.tools.planner import plan as planner
-from straggler.tools.planner.request import MAX_BYTES, read_request
+from straggler.tools.planner.policy import schedule
+from straggler.tools.planner.request import MAX_BYTES, Request, read_request
+
+SEARCH_SECONDS = 10
+SEARCH_EXITS = {"feasible": 0, "infeasible": 1, "timeout": UNCHECKED_EXIT}
 
 
-def plan(file: Path | None) -> int:
+def plan(
+    file: Path | None, chart: bool = False, search: bool = False, seconds: float | None = None
+) -> int:
     try:
         request = read_request(_read(file))
     except BadInput as error:
         print(json.dumps({"error": str(error)}), file=sys.stderr)
         return BAD_INPUT_EXIT
-    print(json.dumps(planner.plan(request), sort_keys=True))
+    if search:
+        return _search(request, chart, seconds or SEARCH_SECONDS)
+    if chart:
+        _draw(request, schedule(request.jobs, request.capacity))
+    else:
+        print(json.dumps(planner.plan(request), sort_keys=True))
     return 0
+
+
+def _search(request: Request, chart: bool, seconds: float) -> int:
+    if not find_spec("ortools"):
+        print(
+            "unchecked: --search needs the solver extra. In the checkout, run `make install-all`,\n"
+            'or: python -m pip install -c requirements.txt -e ".[solver]"',
+            file=sys.stderr,
+        )
+        return UNCHECKED_EXIT
+
+    from straggler.tools.planner.search import answer, explain, search
+
+    found = search(request, seconds)
+    if chart:
+        drawn = Request(found.enough, request.jobs) if found.enough else None
+        _draw(drawn, found.starts, explain(found))
+    else:
+        print(json.dumps(answer(found), sort_keys=True))
+    return SEARCH_EXITS[found.outcome]
+
+
+def _draw(request: Request | None, starts: Mapping[str, int], title: str = "") -> None:
+    from straggler.cli.console import show
+    from straggler.report.schedule import chart_lines
+    from straggler.report.text import paragraph
+
+    show(*(paragraph(title, 0, "bold") if title else []), *([""] if title and request else []))
+    if request:
+        show(*chart_lines(request, starts))
 
 
 def _read(file: Path | None) -> bytes:

@@ -56,11 +56,32 @@ def plan(
     file: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="JSON. The default is standard input.")
     ] = None,
+    chart: Annotated[
+        bool, typer.Option("--chart", metavar="", help="Draw the schedule, instead of JSON.")
+    ] = False,
+    search: Annotated[
+        bool,
+        typer.Option(
+            "--search",
+            metavar="",
+            help="Find a schedule that meets every deadline, or the least capacity that has one. "
+            "Needs the solver extra.",
+        ),
+    ] = False,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="For --search. The default is 10.")
+    ] = None,
+    as_json: AsJson = False,
 ) -> None:
     """Simulate jobs that share a fixed capacity."""
+    if chart and as_json:
+        raise BadInput("Give --chart or --json, not both.")
+    if time_limit is not None and not (search and 0 < time_limit <= 86_400):
+        raise BadInput("--time-limit goes with --search, and is above 0 and at most 86400.")
+
     from straggler.cli import planning
 
-    raise typer.Exit(planning.plan(file))
+    raise typer.Exit(planning.plan(file, chart, search, time_limit))
 
 
 @app.command(rich_help_panel=OPERATORS, cls=_TakesLists)

@@ -18,7 +18,7 @@ from straggler.drivers.reading.source import Place, Source
 from straggler.drivers.reading.spelling import Conventions, survey
 from straggler.drivers.sql_text import literal, quoted
 
-MEMORY_LIMIT = "1500MB"
+MEMORY_LIMIT = "1700MB"
 """DuckDB's share. With Python and DuckDB's own overhead, the process stays under 2 GB."""
 NO_CONVENTIONS = Conventions()
 

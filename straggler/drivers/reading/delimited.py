@@ -51,15 +51,16 @@ def open_tidied(connection: duckdb.DuckDBPyConnection, layout: Layout, null: str
 def _rows(layout: Layout, null: str | None) -> str:
     columns = ", ".join(f"{literal(name)}: 'varchar'" for name in layout.names)
     blanks = (f"coalesce(trim({quoted(name)}), '') = ''" for name in layout.names)
+    nulls = ", ".join(map(literal, {"", null or ""}))
     # The cheap test comes first, and spares nearly every row the others.
     first = quoted(layout.names[0])
     return f"""(
         from read_csv(
             {only_this_file(layout.path)}, columns = {{{columns}}}, auto_detect = false,
             skip = {layout.header_line - 1}, header = true, delim = {literal(layout.separator)},
-            quote = '"', escape = '"', nullstr = ['', {literal(null or "")}], compression = 'none',
+            quote = '"', escape = '"', nullstr = [{nulls}], compression = 'none',
             strict_mode = true, max_line_size = {LONGEST_LINE}, hive_partitioning = false
         )
-        where case when ascii({first}) between 33 and 126 then true
+        where case when {first} >= '!' and {first} < '~' then true
             else not ({" and ".join(blanks)}) end
     )"""

@@ -10,7 +10,10 @@ POLICY = "ready priority,deadline,id; admit fitting jobs; no preemption or futur
 
 
 def plan(request: Request) -> dict[str, Any]:
-    starts = schedule(request.jobs, request.capacity)
+    return describe(request, schedule(request.jobs, request.capacity))
+
+
+def describe(request: Request, starts: Mapping[str, int]) -> dict[str, Any]:
     jobs = sorted(request.jobs, key=lambda job: job.id)
     started = [job for job in jobs if job.id in starts]
     entries = [_entry(job, starts[job.id]) for job in started]
@@ -20,7 +23,7 @@ def plan(request: Request) -> dict[str, Any]:
         "schedule": entries,
         "blockedTooLarge": blocked,
         "lateJobIds": late,
-        "peakUnits": _peak_units(started, starts),
+        "peakUnits": peak_units(started, starts),
         "makespan": max((entry["finish"] for entry in entries), default=0),
         "allDeclaredDeadlinesMet": not blocked and not late,
         "policy": POLICY,
@@ -45,7 +48,7 @@ def _entry(job: Job, start: int) -> dict[str, Any]:
     }
 
 
-def _peak_units(jobs: Sequence[Job], starts: Mapping[str, int]) -> int:
+def peak_units(jobs: Sequence[Job], starts: Mapping[str, int]) -> int:
     def held_at(instant: int) -> int:
         return sum(job.units for job in jobs if 0 <= instant - starts[job.id] < job.duration)
 

@@ -11,7 +11,7 @@ from straggler.drivers.reading.layout import folded
 from straggler.drivers.reading.numbers import matches
 from straggler.drivers.reading.source import Place
 from straggler.drivers.sql_text import literal, quoted
-from straggler.tools.reconcile.matching import Matching
+from straggler.tools.reconcile.joining import Join
 from straggler.tools.reconcile.results import PROBLEMS
 
 _OWN_COLUMNS = ("problem", "column", "expected", "actual", "actual_rows")
@@ -31,12 +31,12 @@ def check_destination(out: Path, inputs: Iterable[Place]) -> None:
         raise BadInput(f"Cannot write {out}: {error.strerror}. Name another file.") from None
 
 
-def write_differences(matching: Matching, out: Path) -> None:
+def write_differences(join: Join, out: Path) -> None:
     """One row for each key, or for a mismatched key one for each column that differs."""
     is_csv = out.suffix.lower() == ".csv"
-    names = f"[{', '.join(literal(pair.name) for pair in matching.values)}]::varchar[]"
+    names = f"[{', '.join(literal(pair.name) for pair in join.values)}]::varchar[]"
     cells = {"problem": "problem"}
-    for n, pair in enumerate(matching.keys):
+    for n, pair in enumerate(join.keys):
         taken = folded(pair.name) in _OWN_COLUMNS or (is_csv and not pair.name[0].isalnum())
         cells[f"key {pair.name}" if taken else pair.name] = pair.shown(f"k{n}")
     cells |= {
@@ -54,11 +54,11 @@ def write_differences(matching: Matching, out: Path) -> None:
         ) as listed
         where place is null or changes[place] is not null
         order by list_position({list(PROBLEMS)}, listed.problem),
-            {", ".join(f"listed.{k}" for k in matching.key_names)}, listed.place"""
+            {", ".join(f"listed.k{n}" for n in range(len(join.keys)))}, listed.place"""
     form = _csv_form([*cells, "actual_rows"]) if is_csv else "format parquet"
     draft = out.absolute().with_name(f".straggler-{uuid.uuid4().hex}.tmp")
     try:
-        matching.connection.execute(
+        join.connection.execute(
             f"set preserve_insertion_order = true; copy ({query}) to {literal(draft)} ({form})"
         )
         draft.replace(out)

@@ -9,7 +9,8 @@ from straggler.drivers.reading import numbers, times
 from straggler.drivers.reading.layout import folded
 from straggler.drivers.reading.source import Source, tidy
 from straggler.drivers.reading.spelling import Spelling, form_of, survey
-from straggler.tools.reconcile.matching import Matching
+from straggler.tools.reconcile.differences import by_column
+from straggler.tools.reconcile.joining import Join
 from straggler.tools.reconcile.pairs import Pair
 from straggler.tools.reconcile.results import Request
 
@@ -62,16 +63,16 @@ class Surveyor:
         return replace(spelling, source=compared)
 
 
-def unsettled(matching: Matching) -> list[str]:
+def unsettled(join: Join) -> list[str]:
     """The columns with differences that may be owed to a spelling which the sample did not show."""
     names = []
-    for n, (pair, count) in enumerate(zip(matching.values, matching.differing(), strict=True)):
+    for n, (pair, count) in enumerate(zip(join.values, by_column(join).values(), strict=True)):
         if pair.native or pair.as_text or not count:
             continue
         for place, side in enumerate(pair.sides):
             unseen = [form for form, shown_by in _SHOWN_BY.items() if not side.has(*shown_by)]
             form = form_of(tidy(f"changes[{n + 1}][{place + 1}]"))
             query = f"from differences where list_contains({unseen}, {form}) limit 1"
-            if matching.connection.execute(query).fetchall():
+            if join.connection.execute(query).fetchall():
                 names.append(pair.name)
     return names

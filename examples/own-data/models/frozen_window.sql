@@ -1,0 +1,1 @@
+{{ straggler.lookback_window(ref('deliveries'), arrival='delivered_on', ledger=ref('ledger')) }}

@@ -1,0 +1,1 @@
+{{ straggler.run_ledger() }}

@@ -1,0 +1,82 @@
+"""Makes the table `differences` from a join: a row for each key with a problem.
+
+Its columns are `problem`, the key as k0, k1…, `copies` (rows in ACTUAL) and `changes`: for each
+compared column, NULL where it agrees and otherwise its two values as text.
+"""
+
+from straggler.tools.reconcile.joining import Join
+from straggler.tools.reconcile.results import PROBLEMS, Example
+
+EXAMPLES = 5
+
+
+def classify(join: Join) -> None:
+    changes = []
+    for n, pair in enumerate(join.values):
+        texts = f"written[{2 * n + 1}]", f"written[{2 * n + 2}]"
+        changes.append(f"if({pair.may_differ(*texts)}, [{', '.join(texts)}], null)")
+    join.connection.execute(
+        f"""create or replace temp table differences as
+        select
+            case
+                when not in_actual then 'missing'
+                when not in_expected then 'unexpected'
+                else 'mismatched'
+            end as problem,
+            {join.key},
+            in_actual::bigint as copies,
+            if(in_expected and in_actual, [{", ".join(changes)}]::varchar[][], null) as changes
+        from joined anti join repeated on {join.same_key("joined", "repeated")}
+        where not in_actual or not in_expected or written is not null
+        union all
+        select if(in_expected, 'duplicated', 'unexpected'), {join.key}, copies, null from repeated;
+        drop table joined"""
+    )
+    _drop_respellings(join)
+
+
+def by_problem(join: Join) -> dict[str, int]:
+    query = "select problem, count(*) from differences group by problem"
+    return dict.fromkeys(PROBLEMS, 0) | dict(join.connection.execute(query).fetchall())
+
+
+def by_column(join: Join) -> dict[str, int]:
+    counts = "".join(f", count(changes[{n + 1}])" for n in range(len(join.values)))
+    [row] = join.connection.execute(f"select count(*){counts} from differences").fetchall()
+    return {pair.name: count for pair, count in zip(join.values, row[1:], strict=True)}
+
+
+def examples(join: Join) -> list[Example]:
+    """The first keys with each problem."""
+    found = []
+    for problem in PROBLEMS:
+        rows = join.connection.execute(
+            f"""select copies, changes, {join.shown_key} from differences
+            where problem = '{problem}' order by {join.key} limit {EXAMPLES}"""
+        ).fetchall()
+        for copies, changes, *key in rows:
+            columns = zip(join.values, changes or [], strict=False)
+            changed = [(pair.name, values[0], values[1]) for pair, values in columns if values]
+            found.append(Example(problem, tuple(key), copies, changed))
+    return found
+
+
+def _drop_respellings(join: Join) -> None:
+    """Takes out the values that differ only in how they are written, as 1.50 and 1.5 do."""
+    counts = by_column(join)
+    changes = [f"changes[{n + 1}]" for n in range(len(join.values))]
+    real = [
+        f"if({pair.differs(f'{change}[1]', f'{change}[2]')}, {change}, null)"
+        if counts[pair.name] and not pair.native
+        else change
+        for pair, change in zip(join.values, changes, strict=True)
+    ]
+    if real != changes:
+        join.connection.execute(
+            f"""create or replace temp table differences as
+            from (
+                select * replace (if(changes is null, null, [{", ".join(real)}]) as changes)
+                from differences
+            )
+            where changes is null or list_count(changes) > 0"""
+        )
