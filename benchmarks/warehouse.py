@@ -75,10 +75,24 @@ STRATEGIES = {
     + NEWEST,
 }
 
+# dbt, noting the CPU time that its nodes take: on a busy machine that varies less than the clock.
+DBT = """
+import pathlib, sys, time
+from dbt.cli.main import dbtRunner
+marks = []
+def mark(event):
+    if event.info.name in ("NodeStart", "NodeFinished"):
+        marks.append(time.process_time())
+if not dbtRunner(callbacks=[mark]).invoke(sys.argv[1:]).success:
+    sys.exit(1)
+pathlib.Path("target", "node_cpu").write_text(str(marks[-1] - marks[0]))
+"""
+
 
 @dataclass(frozen=True)
 class Timing:
     process: float
+    node_cpu: float
     nodes: dict[str, float]
 
 
@@ -119,10 +133,10 @@ class Site:
             (project / "models").mkdir()
             (project / "models" / "movements.sql").write_text(BATCH + ending)
 
-    def merge(self, strategy: str, day: int) -> float:
+    def merge(self, strategy: str, day: int) -> Timing:
         since = FIRST_DAY + timedelta(days=day + 1 - WINDOW_DAYS)
         variables = json.dumps({"deliveries": str(self.deliveries), "since": str(since)})
-        return dbt(self.folder / strategy, "8GB", "run", "--vars", variables).nodes["movements"]
+        return dbt(self.folder / strategy, "8GB", "run", "--vars", variables)
 
     def build(self) -> Timing:
         lookback = f"{{lookback: {WINDOW_DAYS - 1}d}}"
@@ -143,12 +157,15 @@ def dbt(project: Path, memory_limit: str, *arguments: str) -> Timing:
         "STRAGGLER_DATABASE": str(project / "warehouse.duckdb"),
         "STRAGGLER_MEMORY_LIMIT": memory_limit,
     }
-    command = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments, "--quiet"]
+    command = [sys.executable, "-c", DBT, *arguments, "--quiet"]
     started = time.perf_counter()
     subprocess.run(command, cwd=project, env=os.environ | settings, check=True)
     elapsed = time.perf_counter() - started
     results = json.loads((project / "target" / "run_results.json").read_bytes())["results"]
-    return Timing(elapsed, {r["unique_id"].split(".")[2]: r["execution_time"] for r in results})
+    node_cpu = float((project / "target" / "node_cpu").read_text())
+    return Timing(
+        elapsed, node_cpu, {r["unique_id"].split(".")[2]: r["execution_time"] for r in results}
+    )
 
 
 def measure(sites: list[Site], steps: int, only: str | None) -> dict[str, list[float]]:
@@ -170,7 +187,9 @@ def measure(sites: list[Site], steps: int, only: str | None) -> dict[str, list[f
         for site in sites:
             site.deliver(site.days + step)
             for strategy in strategies:
-                samples[strategy][site].append(site.merge(strategy, site.days + step))
+                timing = site.merge(strategy, site.days + step)
+                samples[strategy][site].append(timing.nodes["movements"])
+                samples[f"{strategy}, CPU"][site].append(timing.node_cpu)
             if only != "merge":
                 timing = site.build()
                 samples["daily build"][site].append(timing.process)
@@ -211,9 +230,9 @@ def main() -> int:
         seconds = measure(sites, options.steps, options.only)
         targets = judge(seconds, sites[1])
 
-    print(f"{'rows of history':<24}" + "".join(f"{s.days * ROWS_A_DAY:>14,}" for s in sites))
+    print(f"{'rows of history':<28}" + "".join(f"{s.days * ROWS_A_DAY:>14,}" for s in sites))
     for name, values in seconds.items():
-        print(f"{name:<24}" + "".join(f"{value:>12.2f} s" for value in values))
+        print(f"{name:<28}" + "".join(f"{value:>12.2f} s" for value in values))
     print()
     for name, value, met in targets:
         print(f"{name:<46}{value:>6.2f}  {'met' if met else 'MISSED'}")

@@ -35,7 +35,14 @@
     select batch.* from {{ batch }} as batch
     anti join (
         select * from {{ target }} where {{ stamp }} >= (select min({{ stamp }}) from {{ batch }})
-    ) as held on {{ straggler.same_values(key + [version] + load_columns + content, 'held', 'batch') }};
+    ) as held
+        on {{ straggler.same_values(key, 'held', 'batch') }}
+        {#- The CASE keeps these columns out of the join's hash. #}
+        and case
+            when {{ straggler.same_values([version] + load_columns + content, 'held', 'batch') }}
+                then true
+            else false
+        end;
     {%- set batch = 'straggler_unseen' -%}
     {%- endif %}
 

@@ -26,7 +26,7 @@ select * from (
 
     union all
 
-    select candidate.* exclude (straggler_content)
+    (select candidate.* exclude (straggler_content)
     from straggler_candidates as candidate
     window newest_first as (
         partition by {% for column in key %}candidate.{{ column }}{{ ', ' if not loop.last }}{% endfor %}
@@ -44,5 +44,7 @@ select * from (
             then {{ straggler.version_conflict(key, version, 'candidate') }}
         else row_number() over newest_first = 1
     end
+    {#- Stored in order of loading, old rows can be skipped by later merges. #}
+    {% if load_columns %}order by candidate.{{ load_columns[0] }}{% endif %})
 )
 {%- endmacro %}
