@@ -164,3 +164,15 @@ cases:
           borrowed: 2
           until: 9
         returns: null
+
+  - name: a job may have to wait until the last moment
+    steps:
+      - call:
+          jobs:
+            - {id: a, priority: 0, release_at: 0, duration: 2, units: 100, deadline: 15}
+            - {id: b, priority: 1, release_at: 1, duration: 9, units: 1, deadline: 10}
+            - {id: c, priority: 1, release_at: 11, duration: 2, units: 1, deadline: 13}
+          owned: 100
+          borrowed: 0
+          until: 0
+        judged: true

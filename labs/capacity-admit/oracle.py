@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from operator import itemgetter
 from random import Random
 from typing import Any
 
@@ -16,10 +17,11 @@ MOST_JOBS = 4
 
 
 def generate(rng: Random, pool: Random) -> list[Step]:
-    """Plants a tight timetable, and prefers one that releasing everything at once would miss."""
-    for _ in range(12):
+    """Plants a tight timetable, and prefers one that the obvious ways of planning would miss."""
+    hard = rng.random() < 0.3
+    for _ in range(60 if hard else 12):
         given = _planted(rng)
-        if _broken_rule(given["jobs"], given):
+        if _defeats_rules_of_thumb(given) if hard else _broken_rule(given["jobs"], given):
             break
     if rng.random() < 0.25:
         job = rng.choice(given["jobs"])
@@ -53,6 +55,24 @@ def _planted(rng: Random) -> dict[str, Any]:
         )
     rng.shuffle(jobs)
     return {"jobs": jobs, **given}
+
+
+def _defeats_rules_of_thumb(given: Row) -> bool:
+    def placed_in_turn(jobs: Sequence[Row]) -> bool:
+        free = _room(given)
+        for job in jobs:
+            duration, units = job["duration"], job["units"]
+            starts = range(job["release_at"], job["deadline"] - duration + 1)
+            start = next((at for at in starts if min(free[at : at + duration]) >= units), None)
+            if start is None:
+                return False
+            free = _taken(free, start, duration, units)
+        return True
+
+    return not any(
+        placed_in_turn(sorted(given["jobs"], key=itemgetter(first, "deadline")))
+        for first in ("deadline", "release_at")
+    )
 
 
 def _room(given: Row) -> list[int]:

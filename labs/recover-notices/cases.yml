@@ -60,6 +60,19 @@ cases:
       - run: {}
         expect: {received: [], sent: []}
 
+  - name: an attempt that was killed proves nothing either way
+    steps:
+      - deliver: {notices: [[n1, cards]]}
+      - run: {}
+        kill_before: each
+        judged: true
+      - replace: {cannot_tell: [[n1]]}
+      - run: {}
+        judged: true
+      - replace: {cannot_tell: []}
+      - run: {}
+        judged: true
+
   - name: a held notice stops no other, and goes once the provider can tell
     steps:
       - deliver:

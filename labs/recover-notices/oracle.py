@@ -86,6 +86,7 @@ def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | N
         "was sent twice": {key for key in received if received[key] > 1},
         "was sent while the provider could not tell": (received.keys() - earlier.keys()) & doubted,
         "is in `sent`, but has not been sent": sent.keys() - received.keys(),
+        "was recorded while the provider could not tell": (sent.keys() - recorded) & doubted,
         "is in `sent` twice": {key for key in sent if sent[key] > 1},
         "was taken out of `sent`": recorded - sent.keys(),
         "has still not been sent": due - received.keys(),

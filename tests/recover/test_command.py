@@ -111,6 +111,12 @@ def test_a_column_that_is_not_read_is_named(straggler, incident):
         ("history.csv", ",state", ",status", "has no column 'state'"),
         ("intervals.csv", "risk/", "positions/", "lists 'positions/2026-03-31' more than once"),
         ("intervals.csv", " 21:40:00", "", "give a day and a time"),
+        (
+            "intervals.csv",
+            " 21:40:00,Risk",
+            ",Risk",
+            "line 6: 'writers_stopped_at' is '2026-03-31'",
+        ),
         ("publications.csv", ",nothing,", ",,", "row 3 below the header: found is empty"),
         ("notices.csv", "retail-0331,statements", "cards-0331,risk", "under 2 intervals"),
         ("jobs.csv", ",20,4,", ",20.5,4,", "minutes is '20.5'"),

@@ -66,6 +66,11 @@ def test_a_job_without_an_estimate_is_not_given_one(planned):
     assert held(plan, "job") == {"a": "Estimate its minutes."}
 
 
+def test_a_missing_priority_is_said(planned):
+    plan = planned([job("a", "work"), job("b", "work", priority=0)])
+    assert plan.notes == ["The priority is open for 1 of the jobs, timed behind the rest."]
+
+
 def test_an_absent_interval_that_no_job_publishes_is_not_forgotten(planned):
     assert "Find a job" in held(planned([]), "interval")["gone"]
 

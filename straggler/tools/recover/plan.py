@@ -42,10 +42,8 @@ def plan_from(incident: Incident, classed: Sequence[Classed]) -> RestartPlan:
             "The restore reported failure, and may have been half applied. "
             "Its history may mix two moments."
         )
-    if unranked := [
-        d.job.job_id for d in decisions if d.action == "run" and d.job.priority is None
-    ]:
-        notes.append(f"The priority is open for {', '.join(unranked)}: timed behind the rest.")
+    if unranked := sum(each.action == "run" and each.job.priority is None for each in decisions):
+        notes.append(f"The priority is open for {unranked} of the jobs, timed behind the rest.")
     return RestartPlan(
         terms,
         classed,

@@ -8,9 +8,11 @@ from pydantic import ValidationError
 
 from straggler.core.documents import mistakes_from, read_document
 from straggler.core.errors import BadInput
+from straggler.drivers.reading.columns import refuse_unread
 from straggler.drivers.reading.layout import folded
+from straggler.drivers.reading.source import Place, Source
 from straggler.drivers.sql_text import quoted
-from straggler.drivers.tabular import open_table
+from straggler.drivers.tabular import open_table, read
 from straggler.tools.recover.consistency import contradictions
 from straggler.tools.recover.incident import (
     Attempt,
@@ -26,6 +28,7 @@ from straggler.tools.recover.incident import (
 MOST_ROWS = 50_000
 MOST_JOBS = 200
 MOST_MISTAKES = 10
+_TIMES = ("writers_stopped_at", "observed_at", "published_at", "release_at", "deadline")
 _START = "`recover --example NEW_FOLDER` writes a set of files to start from."
 
 Kind = TypeVar("Kind", bound=Stated)
@@ -82,6 +85,8 @@ def _rows(
     if unread := [columns[name] for name in columns if name not in kind.model_fields]:
         notes.append(f"Columns of {path.name} that were not read: {', '.join(unread)}.")
 
+    _refuse_bare_days(connection, path, required, relation)
+
     names = [name for name in columns if name in kind.model_fields]
     as_text = ", ".join(f"{quoted(columns[name])}::varchar" for name in names)
     records = relation.select(as_text).limit(most + 1).fetchall()
@@ -99,6 +104,25 @@ def _rows(
                 mistakes.append(f"row {number} below the header: {column} {fault}")
     _refuse(f"{path} cannot be used", mistakes)
     return rows
+
+
+def _refuse_bare_days(
+    connection: duckdb.DuckDBPyConnection,
+    path: Path,
+    required: list[str],
+    relation: duckdb.DuckDBPyRelation,
+) -> None:
+    """Among times, a bare day is read as its midnight, which would stop the writers too early."""
+    typed = zip(relation.columns, map(str, relation.types), strict=True)
+    times = [name for name, kind in typed if folded(name) in _TIMES and "TIMESTAMP" in kind]
+
+    def check(source: Source) -> None:
+        for name in times:
+            with_clock = f"case when ':' in {source.text(name)} then true end"
+            refuse_unread(connection, source, name, with_clock, "with no time of day. Add it.")
+
+    if times:
+        read(connection, [Place(path)], check, required)
 
 
 def _tidy(cell: str | None) -> str:
