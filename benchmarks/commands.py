@@ -27,7 +27,7 @@ def one_model_project(folder: Path) -> list[str]:
     files = {
         "dbt_project.yml": "{name: d, profile: d, flags: {send_anonymous_usage_stats: false}}",
         "profiles.yml": json.dumps({"d": {"target": "dev", "outputs": {"dev": output}}}),
-        "models/one.sql": "{{ config(materialized='incremental', unique_key='id') }} select 1 as id",
+        "models/one.sql": "{{ config(materialized='incremental', unique_key='n') }} select 1 as n",
     }
     (folder / "models").mkdir()
     for name, text in files.items():

@@ -78,8 +78,8 @@ def files(outside):
         "models/copies_out.sql": hooked(f"copy {{{{ this }}}} to '{outside}/copied.csv'"),
         "models/copies_up.sql": hooked("copy {{ this }} to '../../../copied.csv'"),
         "models/attaches.sql": hooked(f"attach '{outside}/attached.duckdb'"),
-        "models/exported.sql": f"{{{{ config(materialized='external', location='{outside}/x.parquet') }}}}"
-        f"select * from {PAYMENTS}",
+        "models/exported.sql": "{{ config(materialized='external', "
+        f"location='{outside}/x.parquet') }}}} select * from {PAYMENTS}",
         "models/after_export.sql": incremental("{{ ref('exported') }}"),
         "models/copies_in.sql": hooked("copy {{ this }} to 'inside.csv'"),
         "models/other_dialect.sql": incremental(

@@ -38,6 +38,14 @@ def test_the_zoo():
 
 
 @pytest.mark.slow
+def test_the_packages_strategies_pass_under_their_widest_promises():
+    done = check(PROJECTS / "strategies", "--json")
+    assert_verdicts(done, ["merged", "overwritten"], [])
+    for model in by_name(done).values():
+        assert {"NULLs", "tombstones", "versions out of order"} <= model["covered"].keys()
+
+
+@pytest.mark.slow
 def test_the_warehouse_passes():
     models = ["movements", "daily_positions"]
     done = check(ROOT / "dbt_project", "--json", "--histories", 100, "--select", *models)

@@ -24,7 +24,8 @@ _INVOCATION = "00000000-0000-4000-8000-straggler000"
 _CLOCK = re.compile(r"current_|localtime|\b(now|today|ago|\w+_timestamp)\W*\(", re.IGNORECASE)
 _CATALOG_QUESTION = re.compile(
     r"SELECT version\(\)"
-    r"|select [\w, ]+ from (duckdb_databases\(\)|duckdb_constraints\(\))[^;()]*(\([^;()]*\)[^;()]*)?"
+    r"|select [\w, ]+ from (duckdb_databases\(\)|duckdb_constraints\(\))"
+    r"[^;()]*(\([^;()]*\)[^;()]*)?"
     r"|select (schema_name|'[^']*' as database, table_name as name, [\w ,']+)"
     r" from system\.information_schema\.(schemata|tables)( (where|and) lower\(\w+\) = '[^']*')*"
 )

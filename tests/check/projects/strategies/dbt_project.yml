@@ -1,0 +1,2 @@
+name: strategies
+profile: strategies
