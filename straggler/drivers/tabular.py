@@ -30,7 +30,12 @@ _OTHER_FORMATS = {
     b"\x1f\x8b": "compressed",
     b"SQLite format 3": "an SQLite database",
 }
-_OWN_FAULTS = (duckdb.ParserException, duckdb.BinderException, duckdb.InterruptException)
+_OWN_FAULTS = (
+    duckdb.ParserException,
+    duckdb.BinderException,
+    duckdb.InternalException,
+    duckdb.InterruptException,
+)
 
 
 @contextmanager
@@ -137,6 +142,11 @@ def _blaming(places: Sequence[Place], spared: tuple[type[Exception], ...] = ()) 
     try:
         yield
     except spared:
+        raise
+    except RuntimeError as error:
+        # DuckDB reports Ctrl-C as a failure of the query.
+        if "interrupted" in str(error):
+            raise KeyboardInterrupt from None
         raise
     except duckdb.OutOfMemoryException:
         raise BadInput(

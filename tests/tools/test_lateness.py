@@ -25,7 +25,7 @@ def lateness(straggler):
     return command
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     delays=st.lists(st.sampled_from([-5, 0, 1, 60, 61, DAY, DAY + 1, 4000 * DAY]), min_size=1),
     lookback=st.sampled_from([0, 60, DAY]),

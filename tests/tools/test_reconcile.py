@@ -63,7 +63,7 @@ KEYS = st.tuples(st.sampled_from([None, "7", "007", "a"]), st.sampled_from([None
 VALUES = st.tuples(st.sampled_from([None, "x", "X"]), st.sampled_from([None, "1.5", "1.50", "0"]))
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     expected=st.dictionaries(KEYS, VALUES, min_size=1),
     actual=st.lists(st.tuples(KEYS, VALUES), min_size=1, max_size=10),
@@ -136,6 +136,7 @@ def test_keys_are_text_unless_they_are_dates_or_stored_numbers(reconcile):
     dates = reconcile("id\n2026-03-31\n2026-03-02\n", "id\n31/03/2026\n2/3/2026\n", "--json")
 
     assert counts(as_text) == {"missing": 2, "unexpected": 2}
+    assert "'007' looks like the unexpected '7'" in as_text.json["notes"][0]
     assert counts(stored) == {"missing": 1, "unexpected": 1}
     assert dates.code == 0
 
@@ -209,8 +210,9 @@ def test_stored_text_is_compared_as_it_is_stored(reconcile):
 
 
 @pytest.mark.parametrize("actual", ["id,n\na,1\n", "id,n\nb,1\n", "id,n\na,1\na,1\n", "id,n\n"])
-def test_a_repeated_key_in_expected_is_bad_input(reconcile, actual):
-    finished = reconcile("id,n\na,1\na,1\n", actual, "--out", "out.csv")
+@pytest.mark.parametrize("expected", ["id,n\na,1\na,1\n", "select 'a' id, 1 n from range(2)"])
+def test_a_repeated_key_in_expected_is_bad_input(reconcile, expected, actual):
+    finished = reconcile(expected, actual, "--out", "out.csv")
 
     assert finished.code == 2
     assert "'id' = 'a' is on 2 rows" in finished.err

@@ -78,7 +78,7 @@ def _reconcile(
         only_actual=[name for name in right if not expected.find(name)],
         examples=differences.examples(join),
         totals=[entry for entries in sums for entry in entries],
-        notes=list(dict.fromkeys(notes + doubts)),
+        notes=list(dict.fromkeys(notes + doubts + differences.lookalikes(join))),
     )
     if request.out:
         write_differences(join, request.out)

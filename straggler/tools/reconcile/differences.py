@@ -8,6 +8,7 @@ from straggler.tools.reconcile.joining import Join
 from straggler.tools.reconcile.results import PROBLEMS, Example
 
 EXAMPLES = 5
+MOST_LOOKED_AT = 5_000
 
 
 def classify(join: Join) -> None:
@@ -59,6 +60,29 @@ def examples(join: Join) -> list[Example]:
             changed = [(pair.name, values[0], values[1]) for pair, values in columns if values]
             found.append(Example(problem, tuple(key), copies, changed))
     return found
+
+
+def lookalikes(join: Join) -> list[str]:
+    """A note, if a spreadsheet or an export seems to have respelt some keys."""
+    loose = ", ".join(
+        f"k{n}"
+        if pair.native
+        else f"coalesce(try_cast(k{n} as decimal(38, 9))::varchar, lower(k{n}))"
+        for n, pair in enumerate(join.keys)
+    )
+    missing, unexpected = (
+        f"""(select row({loose}) as loose, [{join.shown_key}] as shown from (
+            from differences where problem = '{problem}' order by {join.key} limit {MOST_LOOKED_AT}
+        ))"""
+        for problem in ("missing", "unexpected")
+    )
+    query = f"select m.shown, u.shown from {missing} m join {unexpected} u using (loose)"
+    return [
+        f"The missing key {', '.join(map(repr, one))} looks like the unexpected "
+        f"{', '.join(map(repr, other))}. Keys are compared as they are written, so export both "
+        "sides with the key spelt alike."
+        for one, other in join.connection.execute(f"{query} order by all limit 1").fetchall()
+    ]
 
 
 def _drop_respellings(join: Join) -> None:
