@@ -42,6 +42,8 @@ def peak(jobs, starts):
 
 
 def test_every_answer_is_the_one_found_by_trying_all_start_times(searching):
+    from straggler.tools.planner.solver import Answer, ask
+
     draw, seen = random.Random(0), set()
     for _ in range(400):
         jobs, scale = [], draw.choice([1, 1, 2])
@@ -64,6 +66,9 @@ def test_every_answer_is_the_one_found_by_trying_all_start_times(searching):
             starts = [found.starts[job.id] for job in jobs]
             assert all(start in window for start, window in zip(starts, windows, strict=True))
             assert peak(jobs, starts) <= max(capacity, least)
+            for by_order in (True, False):
+                assert ask(jobs, least, by_order, 60, 600).starts is not None
+                assert not jobs or ask(jobs, least - 1, by_order, 60, 600) == Answer(True, None)
             seen.add((feasible, least > searching.capacity_floor(jobs)))
     assert len(seen) == 4, "some proofs must be the solver's, and not the bound's"
 

@@ -209,14 +209,26 @@ def test_stored_text_is_compared_as_it_is_stored(reconcile):
     }
 
 
-@pytest.mark.parametrize("actual", ["id,n\na,1\n", "id,n\nb,1\n", "id,n\na,1\na,1\n", "id,n\n"])
-@pytest.mark.parametrize("expected", ["id,n\na,1\na,1\n", "select 'a' id, 1 n from range(2)"])
-def test_a_repeated_key_in_expected_is_bad_input(reconcile, expected, actual):
-    finished = reconcile(expected, actual, "--out", "out.csv")
+@pytest.mark.parametrize("copies", [0, 1, 2])
+@pytest.mark.parametrize("stored", [False, True])
+def test_a_repeated_key_in_expected_is_bad_input(reconcile, stored, copies):
+    def side(rows):
+        return f"select 'a' id from range({rows})" if stored else "id\n" + "a\n" * rows
+
+    finished = reconcile(side(2), side(copies), "--out", "out.csv")
 
     assert finished.code == 2
     assert "'id' = 'a' is on 2 rows" in finished.err
     assert not Path("out.csv").exists()
+
+
+def test_repeats_are_found_wherever_they_lie_in_a_large_file(reconcile):
+    actual = "from range(200000) t(id) union all from unnest([0, 63, 64, 64, 199999, -1, -1])"
+
+    finished = reconcile("from range(200000) t(id)", actual, "--json")
+
+    assert counts(finished) == {"duplicated": 4, "unexpected": 1}
+    assert (finished.json["expected_rows"], finished.json["actual_rows"]) == (200_000, 200_007)
 
 
 def test_a_key_that_is_no_key_is_refused_without_joining_every_pair(reconcile):

@@ -8,6 +8,9 @@ from straggler.core.errors import BadInput
 from straggler.drivers.reading.layout import Layout, folded
 from straggler.drivers.sql_text import literal, quoted
 
+ROW_NUMBER = '" row"'
+"""No column has this name, since the names of columns are trimmed."""
+
 
 @dataclass(frozen=True)
 class Place:
@@ -38,6 +41,8 @@ class Source:
     types: Mapping[str, str]
     layout: Layout | None = None
     """Only a CSV file has one."""
+    numbered_rows: str | None = None
+    """`rows` with each one's number in ROW_NUMBER, where that costs nothing."""
 
     @property
     def notes(self) -> Sequence[str]:

@@ -9,7 +9,7 @@ import duckdb
 
 from straggler.core.errors import BadInput
 from straggler.drivers.reading.layout import folded
-from straggler.drivers.reading.source import Place, Source
+from straggler.drivers.reading.source import ROW_NUMBER, Place, Source
 from straggler.drivers.sql_text import literal, quoted
 
 
@@ -20,7 +20,7 @@ def only_this_file(path: Path) -> str:
 
 def open_parquet(connection: duckdb.DuckDBPyConnection, place: Place) -> Source:
     rows = f"read_parquet({only_this_file(place.path)}, hive_partitioning = false)"
-    return _source(connection, place, rows)
+    return _source(connection, place, rows, number="file_row_number")
 
 
 def open_database_table(connection: duckdb.DuckDBPyConnection, place: Place) -> Source:
@@ -70,10 +70,15 @@ def _attach(connection: duckdb.DuckDBPyConnection, path: Path) -> str:
     return catalog
 
 
-def _source(connection: duckdb.DuckDBPyConnection, place: Place, rows: str) -> Source:
+def _source(
+    connection: duckdb.DuckDBPyConnection, place: Place, rows: str, number: str = ""
+) -> Source:
     types = {row[0]: row[1] for row in connection.execute(f"describe from {rows}").fetchall()}
     refuse_repeated_names(place, types)
     names = {name: name.strip() or name for name in types}
     renamed = ", ".join(f"{quoted(old)} as {quoted(new)}" for old, new in names.items())
     trimmed = {names[name]: kind for name, kind in types.items()}
-    return Source(place, f"(select {renamed} from {rows})", trimmed)
+    numbered = None
+    if number and number not in map(str.lower, types):
+        numbered = f"(select {renamed}, {number} as {ROW_NUMBER} from {rows})"
+    return Source(place, f"(select {renamed} from {rows})", trimmed, numbered_rows=numbered)

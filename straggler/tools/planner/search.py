@@ -18,8 +18,8 @@ from straggler.tools.planner.validation import breaches
 
 FIRST_EFFORT = 0.01
 GROWTH = 2
-TRIES_PER_EFFORT = 10_000
-"""Gives packing about twice the time that the solver has just had."""
+TRIES_PER_EFFORT = 7_000
+"""Gives packing about as long as the solver has just had."""
 
 
 class Outcome(StrEnum):

@@ -1,6 +1,7 @@
 """Asks CP-SAT whether jobs can all meet their deadlines on one capacity."""
 
 import math
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -20,8 +21,20 @@ class Answer:
 
 def solve(jobs: Sequence[Job], capacity: int, effort: float, seconds: float) -> Answer:
     """`effort` is in CP-SAT's own measure of work, so the same call gives the same answer."""
+    stop = time.monotonic() + seconds
+    for by_order in (True, False):
+        answer = ask(jobs, capacity, by_order, effort, max(stop - time.monotonic(), 0))
+        if answer.decided:
+            break
+    return answer
+
+
+def ask(
+    jobs: Sequence[Job], capacity: int, by_order: bool, effort: float, seconds: float
+) -> Answer:
+    """Branching `by_order` of the jobs is far better at proofs, and restarts at tight schedules."""
     # If any schedule works, so does one whose jobs start at a release or at another's finish.
-    step = math.gcd(*(time for job in jobs for time in (job.release_at, job.duration)))
+    step = math.gcd(*(each for job in jobs for each in (job.release_at, job.duration)))
     model = cp_model.CpModel()
     starts = [
         model.new_int_var(job.release_at // step, (job.deadline - job.duration) // step, job.id)
@@ -35,12 +48,16 @@ def solve(jobs: Sequence[Job], capacity: int, effort: float, seconds: float) -> 
 
     solver = cp_model.CpSolver()
     settings = solver.parameters
-    settings.max_deterministic_time = effort
     settings.max_time_in_seconds = seconds
     settings.num_workers = 1
     settings.random_seed = int(effort * 1000) % 1_000_003
-    # On tight inputs, many quick restarts found schedules ten times as fast as the defaults.
-    settings.search_branching = cp_model.PORTFOLIO_WITH_QUICK_RESTART_SEARCH
+    if by_order:
+        settings.use_dynamic_precedence_in_cumulative = True
+        # CP-SAT's measure counts only about a third of this search's work.
+        settings.max_deterministic_time = effort / 3
+    else:
+        settings.search_branching = cp_model.PORTFOLIO_WITH_QUICK_RESTART_SEARCH
+        settings.max_deterministic_time = effort / 2
     settings.linearization_level = 0
     settings.cp_model_probing_level = 0
     # CP-SAT would report Ctrl-C as if time had run out. This thread stays free to receive it.

@@ -55,7 +55,8 @@ def apply_cut_off(
                 f"{source.cite(column.name, None)}, so {unknown:,} row(s) are neither before the "
                 "cut-off nor after it. Fill the times in, or compare without a cut-off."
             )
-        kept.append(replace(source, rows=f"(from {source.rows} where {time} <= {bound})"))
+        rows = f"(from {source.rows} where {time} <= {bound})"
+        kept.append(replace(source, rows=rows, numbered_rows=None))
         later.append(after)
     return kept, (
         f"Rows after the cut-off, {cut_off.time}, were left out: "

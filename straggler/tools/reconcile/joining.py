@@ -12,9 +12,16 @@ from typing import NoReturn
 import duckdb
 
 from straggler.core.errors import BadInput
-from straggler.drivers.reading.source import Source
+from straggler.drivers.reading.source import ROW_NUMBER, Source
 from straggler.drivers.sql_text import quoted
 from straggler.tools.reconcile.pairs import Pair
+
+# Grouping every key would cost as much as the join. Each of these picks the few that may repeat.
+_BY_HASH = "short in (select short from joined qualify short = lag(short) over (order by short))"
+_BY_NUMBER = """not (in_expected and in_actual) or tag >> 6 in (
+    select tag >> 6 as block from joined where in_expected group by block
+    having count(*) > bit_count(bit_or(1::ubigint << (tag & 63)::ubigint))
+)"""
 
 
 @dataclass(frozen=True)
@@ -39,59 +46,54 @@ class Join:
         """Returns the number of rows in EXPECTED and in ACTUAL. Each is read only once."""
         # A key that repeats on both sides multiplies. The limit ends such a join early.
         most = self._most_rows(self._source(0)) + self._most_rows(self._source(1))
+        short = "" if self._numbered else f", (hash({self.key}) >> 32)::uinteger as short"
         [(rows,)] = self.connection.execute(
             f"""create or replace temp table joined as
-            select *, (hash({self.key}) >> 32)::uinteger as short from ({self._joined()})
-            limit {most + 1}"""
+            select *{short} from ({self._joined()}) limit {most + 1}"""
         ).fetchall()
-        if rows > most:
+        actual_rows = self._count("joined where in_actual")
+        # A row of ACTUAL that came out twice met two expected rows.
+        if rows > most or (self._numbered and actual_rows > self._count(self._source(1).rows)):
             self._refuse_repeat()
 
-        # Sorting short hashes finds the few keys that may repeat, faster than grouping them all.
         self.connection.execute(
             f"""create or replace temp table repeated as
             select {self.key}, count(*) as copies, bool_or(in_expected) as in_expected,
                 min(tag) <> max(tag) as tags_differ
-            from joined
-            where short in (
-                select short from joined qualify short = lag(short) over (order by short)
-            )
+            from joined where {_BY_NUMBER if self._numbered else _BY_HASH}
             group by all having count(*) > 1"""
         )
+        if self._count("repeated where tags_differ"):
+            self._refuse_repeat()
         query = "select coalesce(sum(copies - 1), 0) from repeated where in_expected"
         [(surplus,)] = self.connection.execute(query).fetchall()
-        expected_keys = self._count("joined where in_expected") - surplus
-        if surplus and self._expected_repeats(expected_keys):
-            self._refuse_repeat()
-        return expected_keys, self._count("joined where in_actual")
+        return self._count("joined where in_expected") - surplus, actual_rows
 
-    def _expected_repeats(self, keys: int) -> bool:
-        """After a join, one expected row met twice looks like two expected rows met once.
-
-        Stored rows are cheap to count. Text is not, so its rows carry random tags, two of which
-        agree once in 2**53. Numbering them instead would hold the scan to one thread.
-        """
-        if self._source(0).layout:
-            return self._count("repeated where tags_differ") > 0
-        return self._count(self._source(0).rows) > keys
+    @property
+    def _numbered(self) -> bool:
+        """Whether EXPECTED's rows have numbers, and ACTUAL's are cheap to count."""
+        return bool(self._source(0).numbered_rows and not self._source(1).layout)
 
     def _joined(self) -> str:
         keys = ", ".join(f"coalesce(e.k{n}, a.k{n}) as k{n}" for n in range(len(self.keys)))
         tests = [pair.may_differ(f"e.v{n}", f"a.v{n}") for n, pair in enumerate(self.values)]
         texts = [f"{side}.v{n}::varchar" for n in range(len(tests)) for side in "ea"]
+        # Only a tag tells one expected row met twice from two rows. Two random ones agree once
+        # in 2**53, and row_number() would hold the scan to one thread.
+        tag = ROW_NUMBER if self._numbered else "random()"
         return f"""select
                 {keys}, e.tag, e.tag is not null as in_expected, a.tag is not null as in_actual,
                 if({" or ".join(tests) or "false"}, [{", ".join(texts)}]::varchar[], null)
                     as written
-            from {self._side(0, "random()" if self._source(0).layout else "true")} as e
+            from {self._side(0, tag)} as e
             full join {self._side(1)} as a on {self.same_key("e", "a")}"""
 
     def _side(self, side: int, tag: str = "true") -> str:
+        source = self._source(side)
         keys = [f"{pair.key(pair.sides[side])} as k{n}" for n, pair in enumerate(self.keys)]
         values = [f"{quoted(p.sides[side].column)} as v{n}" for n, p in enumerate(self.values)]
-        return (
-            f"(select {', '.join([*keys, *values])}, {tag} as tag from {self._source(side).rows})"
-        )
+        selected = ", ".join([*keys, *values, f"{tag} as tag"])
+        return f"(select {selected} from {source.numbered_rows or source.rows})"
 
     def _source(self, side: int) -> Source:
         return self.keys[0].sides[side].source
