@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
-EXTRAS := dev,solver
+EXTRAS := dev,solver,spark
 
 .PHONY: install install-all verify test test-all lint bench
 
@@ -17,8 +17,8 @@ verify: install
 test: install .venv/installed-dev
 	$(PYTEST) -m "not extra and not slow"
 
-test-all: install-all
-	$(PYTEST)
+test-all: test install-all
+	$(PYTEST) -m "extra or slow"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -28,8 +28,10 @@ lint: .venv/installed-dev
 	$(BIN)/sqlfluff lint dbt_project
 	$(BIN)/lint-imports
 
-bench: install
-	$(BIN)/python -m benchmarks.commands
+# Each one exits 1 on a missed target, which must not keep the others from running.
+bench: install-all
+	@missed=0; for name in commands zoo warehouse reconcile solver; do \
+	    $(BIN)/python -m benchmarks.$$name || missed=1; done; exit $$missed
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; v = sys.version_info[:2]; sys.exit(None if (3, 11) <= v <= (3, 13) \

@@ -75,6 +75,22 @@ LATE_REFERENCE = Ability(
     "etl-backfill",
     lambda promise: any(link.may_lag for link in promise.links.values()),
 )
+LATE_CHILD = Ability(
+    "rows after their parent's load",
+    "send a row in a later load than the row that it refers to",
+    "after_parent: false",
+    "a row that joins an old one is missed, since nothing shows that the old one has changed",
+    "etl-totals",
+    lambda promise: promise.after_parent,
+)
+KEY_ORDER = Ability(
+    "keys out of order",
+    "send a lower key after a higher one",
+    "arrival: {key}",
+    "a key serves as the watermark, but keys do not arrive in order",
+    "etl-late",
+    lambda promise: not promise.event_time and promise.arrival not in promise.key,
+)
 LAGGING_FEED = Ability(
     "lagging feeds",
     "lag behind another input's clock",
@@ -130,11 +146,18 @@ SKIPPED_DAY = Ability(
     "the window follows the clock, so what a skipped run would have read is lost",
     "etl-backfill",
 )
+OVERNIGHT = Ability(
+    "loads after the day's last run",
+    "get a load after the day's last run",
+    "runs: daily, overnight: false",
+    "the window follows the clock, and a row that waits overnight falls out of it",
+    "etl-backfill",
+)
 EMPTY_FIRST_BUILD = Ability(
     "empty first builds",
     "",
     "",
-    "an empty table gives a NULL watermark, which no row passes",
+    "an empty table gives a NULL watermark, which no row passes; `coalesce` it with an early time",
     "etl-late-sql",
 )
 RERUN = Ability(
@@ -147,9 +170,10 @@ RERUN = Ability(
 
 OF_INPUTS = (
     *(SCHEMA_CHANGE, HARD_DELETE, TOMBSTONE, OUT_OF_ORDER, REDELIVERY, NULLS, LATE_REFERENCE),
-    *(LAGGING_FEED, FUTURE_DATE, LATE_CHANGE, LATE_ROW, UPDATE, TIE),
+    *(LATE_CHILD, KEY_ORDER, LAGGING_FEED, FUTURE_DATE, LATE_CHANGE, LATE_ROW, UPDATE, TIE),
 )
-ALL = (*OF_INPUTS, SKIPPED_DAY, EMPTY_FIRST_BUILD, RERUN)
+OF_THE_CLOCK = (SKIPPED_DAY, OVERNIGHT)
+ALL = (*OF_INPUTS, *OF_THE_CLOCK, EMPTY_FIRST_BUILD, RERUN)
 
 
 @dataclass(frozen=True)
@@ -157,3 +181,4 @@ class Use:
     ability: Ability
     input: str = ""
     remark: str = ""
+    off: str = ""

@@ -89,6 +89,7 @@ def guess_key(
     event_time: str | None,
     change_stamps: Sequence[str],
     unique_keys: Iterable[Sequence[str]],
+    joined: Collection[str],
 ) -> tuple[str, ...]:
     """The fewest columns that tell entities apart. Rows of one entity differ in `change_stamps`."""
     by_folded = {name.lower(): name for name in sample.columns}
@@ -119,10 +120,12 @@ def guess_key(
             versioned = key[0] in own or key[0] == next(iter(sample.columns))
             if versioned or is_unique(distinct, key):
                 return key
+    likely = [next(iter(sample.columns)), *identifiers]
+    likely += [name for name in descriptive if name.lower() in joined]
     for size in range(1, MOST_KEY_COLUMNS + 1):
         for key in combinations(parts, size):
             # A few rows can be unique on almost anything, so one column must look like a key.
-            plausible = size > 1 or key[0] == next(iter(sample.columns)) or key[0] in identifiers
+            plausible = size > 1 or key[0] in likely
             if plausible and is_unique(distinct, key):
                 return key
     return ()

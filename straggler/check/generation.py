@@ -1,11 +1,11 @@
 """Generates histories. Each one leans hard on a few abilities, and leaves the others alone."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from straggler.check import abilities
 from straggler.check.abilities import Ability
@@ -21,6 +21,8 @@ SMALL_CHANGES = 4
 CROWD = 24
 _TRIES = 6
 
+Item = TypeVar("Item")
+
 
 @dataclass(frozen=True)
 class World:
@@ -30,52 +32,69 @@ class World:
     timeline: Timeline
     stocks: Mapping[str, Stock]
 
-    def history(self, rng: Random, small: bool) -> History:
-        chosen = [ability for ability in abilities.OF_INPUTS if rng.random() < 0.55]
+    def history(self, rng: Random, small: bool, without: Collection[Ability] = ()) -> History:
+        chosen = [each for each in abilities.OF_INPUTS if rng.random() < 0.55]
         count = rng.choice((2, SMALL_RUNS) if small else (3, 4, 4, 5, 6))
         on_a_ladder = rng.random() < (0.25 if self.timeline.probes.has_windows else 0.08)
         clocks = self.timeline.runs(rng, count, quickly=on_a_ladder)
         loads = [rng.choice((0, 1, 1, 1, 2, 2) if small else (0, 1, 1, 2, 2, 3)) for _ in clocks]
-        if not small and loads[0]:
-            loads[0] += rng.randrange(3)
+        if not small:
+            loads = [load + rng.randrange(len(self.stocks) or 1) * bool(load) for load in loads]
+            loads[0] += rng.randrange(3) * bool(loads[0])
+        style = _Style(chosen, variety=rng.choice((1, 2, 2, 3)), at_the_bounds=rng.random() < 0.45)
         if on_a_ladder:
-            # Rows of one group, a little under an interval apart and in any order, fill in each
-            # other's gaps. That is what splits or joins a session, and moves a `lag()`.
             step = rng.choice(self.timeline.scales) * rng.choice((0.75, 0.75, 1))
             rungs = [clocks[0] - HOUR - number * step for number in range(rng.choice((3, 4)))]
             rungs = [*rungs[::-2], *rungs[-2::-2]] if rng.random() < 0.6 else rng.sample(rungs, 3)
-            writer = _Writer(self, rng, [*chosen, abilities.LATE_ROW], 1, rungs)
-            loads = [2, *(max(load, 1) for load in loads[1:])]
+            style = replace(style, chosen=[*chosen, abilities.LATE_ROW], variety=1, rungs=rungs)
+        elif rng.random() < 0.3:
+            scales = self.timeline.scales
+            style = replace(
+                style, age=rng.choice([scales[-1], *scales]) * rng.choice((1, 2)) + 2 * DAY
+            )
+        if style.rungs or style.age:
+            loads = [2 if small else max(loads[0], 2), *(max(load, 1) for load in loads[1:])]
         else:
-            writer = _Writer(self, rng, chosen, variety=rng.choice((1, 2, 2, 3)))
-        return writer.write(clocks, loads, SMALL_CHANGES if small else 4 * CROWD)
+            loads[0] *= rng.random() > 0.12
+        style = replace(style, chosen=[each for each in style.chosen if each not in without])
+        return _Writer(self, rng, style).write(clocks, loads, SMALL_CHANGES if small else 4 * CROWD)
 
     def crowd(self, rng: Random) -> History:
         """One run on many plain rows, to see what the model makes of them."""
         clock = self.timeline.runs(rng, 2)[-1]
-        return _Writer(self, rng, [], variety=6).write([clock], [CROWD], 4 * CROWD)
+        return _Writer(self, rng, _Style([], variety=6)).write([clock], [CROWD], 4 * CROWD)
+
+
+@dataclass(frozen=True)
+class _Style:
+    """What one history leans on."""
+
+    chosen: Sequence[Ability]
+    variety: int
+    """How many sample rows its rows are modelled on."""
+    at_the_bounds: bool = False
+    """Rows are either on time or as late as they may be."""
+    rungs: Sequence[datetime] = ()
+    """Event times a little under an interval apart. Rows of one group on them, in any order, fill
+    in each other's gaps, which is what splits or joins a session and moves a `lag()`."""
+    age: timedelta = ZERO
+    """The first row is this old, and later changes go for it once newer rows have moved on."""
 
 
 class _Writer:
-    def __init__(
-        self,
-        world: World,
-        rng: Random,
-        chosen: Sequence[Ability],
-        variety: int,
-        rungs: Sequence[datetime] = (),
-    ) -> None:
-        self._world, self._rng, self._chosen, self._rungs = world, rng, chosen, rungs
+    def __init__(self, world: World, rng: Random, style: _Style) -> None:
+        self._world, self._rng, self._style = world, rng, style
         self._inputs = world.rules.inputs
         self._referee = Referee(world.rules)
         self._palettes = {
-            name: Palette(stock, rng, variety, abilities.NULLS in chosen)
+            name: Palette(stock, rng, style.variety, abilities.NULLS in style.chosen)
             for name, stock in world.stocks.items()
         }
-        self._at_the_bounds = rng.random() < 0.45
         self._issued: defaultdict[tuple[str, str], int] = defaultdict(int)
         self._passed_over: defaultdict[str, list[Any]] = defaultdict(list)
         """Keys that were skipped or referred to, which a later row may take."""
+        self._awaited: dict[str, list[Any]] = {}
+        """Of those, the keys that a run has seen referred to."""
         self._held_back: list[Change] = []
         self._entities = 0
         self._clock = datetime.min
@@ -89,11 +108,17 @@ class _Writer:
                     any(self._add_change() for _ in range(_TRIES))
             accepted = referee.accept(RunAt(self._clock))
             assert accepted, "The timeline gave a run that the promises do not allow"
+            for name in filter(self._world.rules.is_referred_to, self._inputs):
+                self._awaited.setdefault(name, []).extend(self._passed_over.pop(name, []))
         return referee.history
 
     def _uses(self, ability: Ability, promise: InputPromise, chance: float = 1) -> bool:
-        wanted = ability in self._chosen and ability.promised(promise)
+        wanted = ability in self._style.chosen and ability.promised(promise)
         return wanted and self._rng.random() < chance
+
+    def _pick(self, oldest_first: Sequence[Item]) -> Item:
+        aged = self._style.age and self._referee.last_run and self._rng.random() < 0.7
+        return oldest_first[0] if aged else self._rng.choice(oldest_first)
 
     def _evolve_perhaps(self) -> None:
         for promise in self._inputs.values():
@@ -103,9 +128,11 @@ class _Writer:
 
     def _add_change(self) -> bool:
         rng = self._rng
-        promise = self._inputs[rng.choice(list(self._inputs))]
+        awaited = [name for name, keys in self._awaited.items() if keys]
+        names = awaited if awaited and rng.random() < 0.5 else list(self._inputs)
+        promise = self._inputs[rng.choice(names)]
         at = self._arrival(promise)
-        same_day_only = self._world.rules.daily and self._referee.last_run
+        same_day_only = self._world.rules.same_day_only and self._referee.last_run
         if at >= self._clock or (same_day_only and at.date() < self._clock.date()):
             return False
         held = [each for each in self._held_back if each.input == promise.name]
@@ -120,7 +147,7 @@ class _Writer:
             possible.append(abilities.UPDATE)
         if not known or not possible or rng.random() < 0.45:
             return self._add_entity(promise, at, ())
-        kind, versions = rng.choice(possible), rng.choice(known)
+        kind, versions = rng.choice(possible), self._pick(known)
         newest = max(versions, key=lambda each: each.version)
         if kind is abilities.REDELIVERY:
             return self._referee.accept(replace(rng.choice(versions), at=at))
@@ -160,7 +187,7 @@ class _Writer:
             return False
         for child in self._inputs.values():
             owned = any(link.input == promise.name for link in child.links.values())
-            if owned and not child.stamps and not waiting:
+            if owned and not child.stamps and not waiting and rng.random() < 0.7:
                 self._add_entity(child, at, [promise.name])
         return True
 
@@ -227,11 +254,14 @@ class _Writer:
             elif own and rng.random() < 0.3:
                 values[own[-1]] = self._issue(promise, own[-1])
         elif own and values[own[0]] is not None:
-            referred_to = self._world.rules.is_referred_to(name)
-            if self._passed_over[name] and (is_late or referred_to) and rng.random() < 0.8:
-                values[own[0]] = self._passed_over[name].pop(0)
+            unordered = self._uses(abilities.KEY_ORDER, promise)
+            may_go_back = (is_late or unordered) and not self._world.rules.is_referred_to(name)
+            waiting = self._awaited.get(name) or (self._passed_over[name] if may_go_back else [])
+            if waiting and rng.random() < 0.8:
+                values[own[0]] = waiting.pop(0)
                 return
-            if self._uses(abilities.LATE_ROW, promise, 0.4):
+            skips = unordered or self._uses(abilities.LATE_ROW, promise)
+            if skips and not self._world.rules.is_referred_to(name) and rng.random() < 0.4:
                 self._passed_over[name].append(self._issue(promise, own[0]))
             values[own[0]] = self._issue(promise, own[0])
 
@@ -244,27 +274,32 @@ class _Writer:
             return None
         may_lag = link.may_lag and link.input not in waiting
         if may_lag and self._uses(abilities.LATE_REFERENCE, promise, 0.6):
-            self._passed_over[link.input].insert(0, self._issue(parent, link.column))
-            return self._passed_over[link.input][0]
+            self._passed_over[link.input].append(self._issue(parent, link.column))
+            return self._passed_over[link.input][-1]
         known = self._referee.entities[link.input]
-        if link.input not in waiting and (not known or rng.random() < 0.2):
+        may_come_later = promise.stamps or self._uses(abilities.LATE_CHILD, promise)
+        if link.input not in waiting and (not known or not may_come_later or rng.random() < 0.2):
             self._add_entity(parent, at, [*waiting, promise.name])
         keys = [versions[0].values[link.column] for versions in known.values()]
         if not keys:
             return None
-        return keys[-1] if link.input in waiting or rng.random() < 0.4 else rng.choice(keys)
+        newest = link.input in waiting or not may_come_later or rng.random() < 0.3
+        return keys[-1] if newest else self._pick(keys)
 
     def _arrival(self, promise: InputPromise) -> datetime:
         rng, last_run, clock = self._rng, self._referee.last_run, self._clock
         newest = self._referee.newest.get(promise.clock)
         if last_run and newest and newest < last_run and self._uses(abilities.TIE, promise, 0.6):
             return newest
+        if self._style.age and not last_run:
+            oldest = max(clock - self._style.age, self._world.rules.earliest)
+            return clock - MINUTE if self._referee.history else oldest
         scale = rng.choice([HOUR, DAY, *self._world.timeline.scales])
-        backlog = HOUR if self._rungs else rng.choice((1, 2)) * scale
+        backlog = HOUR if self._style.rungs else rng.choice((1, 2)) * scale
         opens = last_run + MINUTE if last_run else clock - backlog
         if last_run and self._uses(abilities.LAGGING_FEED, promise, 0.5):
             return (newest or last_run - DAY) + MINUTE
-        if last_run and self._world.rules.daily:
+        if last_run and self._world.rules.same_day_only:
             opens = max(opens, period_start(clock, "day"))
         opens = max(opens, newest or self._world.rules.earliest)
         minutes = max((clock - opens) // MINUTE, 1)
@@ -278,7 +313,7 @@ class _Writer:
         if not self._uses(abilities.LATE_ROW, promise):
             return at
         others = [each.event for each in changes(self._referee.history)]
-        within = [rung for rung in self._rungs if ZERO <= at - rung <= promise.late_by]
+        within = [rung for rung in self._style.rungs if ZERO <= at - rung <= promise.late_by]
         if free := [rung for rung in within if rung not in others]:
             return free[0]
         return self._before(at, promise.late_by, others)
@@ -295,7 +330,7 @@ class _Writer:
         if bound == UNBOUNDED:
             bound = 3 * max(timeline.scales) + rng.choice((4, 40, 400)) * DAY
         earliest = max(at - bound, timeline.earliest)
-        if self._at_the_bounds:
+        if self._style.at_the_bounds:
             return rng.choice((at, earliest))
         for _ in range(_TRIES):
             anchor = rng.choice([at, *others[-4:], *others[-1:]])

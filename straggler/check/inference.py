@@ -18,6 +18,7 @@ BY_NAME = "guessed from its name"
 BY_DEFAULT = "the default"
 IN_SAMPLE = "seen in the sample"
 NOT_SEEN = "not seen in the sample"
+NOT_FOUND = (None, "no column looks like one")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Clues:
     unique_keys: Sequence[Sequence[str]]
     compared: Collection[str]
     mentioned: Collection[str]
+    joined: Collection[str] = ()
 
 
 def infer_input(facts: InputFacts, sample: Sample, clues: Clues, file: PromiseFile) -> InputPromise:
@@ -107,17 +109,19 @@ class _Inference:
             "arrival",
             (self._in_sample(facts.loaded_at_field), "the source's loaded_at_field"),
             (column_roles.guess_arrival(sample, taken()), BY_NAME),
+            NOT_FOUND,
         )
         changed_at = self._assume(
-            "changed_at", (column_roles.guess_changed_at(sample, taken()), BY_NAME)
+            "changed_at", (column_roles.guess_changed_at(sample, taken()), BY_NAME), NOT_FOUND
         )
         guessed = column_roles.guess_event_time(sample, taken(), clues.compared, clues.mentioned)
         event_time = self._assume(
             "event_time",
             (self._in_sample(facts.event_time), "its event_time config"),
             (guessed, "guessed from the sample and the SQL"),
+            NOT_FOUND,
         )
-        version = self._assume("version", (column_roles.guess_version(sample), BY_NAME))
+        version = self._assume("version", (column_roles.guess_version(sample), BY_NAME), NOT_FOUND)
 
         change_stamps = [name for name in (version, changed_at, arrival) if name]
         # A change log is unique on its key together with its version.
@@ -126,7 +130,7 @@ class _Inference:
             for key in clues.tests.unique
         ]
         guessed_key = column_roles.guess_key(
-            sample, facts.table.name, event_time, change_stamps, clues.unique_keys
+            sample, facts.table.name, event_time, change_stamps, clues.unique_keys, clues.joined
         )
         self._assume(
             "key",
@@ -136,7 +140,8 @@ class _Inference:
 
     def _infer_abilities(self, roles: InputPromise) -> None:
         seen, sample, tests = gather_evidence(roles), self._sample, self._clues.tests
-        self._assume("arrival_ties", (True, BY_DEFAULT))
+        if roles.stamps:
+            self._assume("arrival_ties", (True, BY_DEFAULT))
         for field, column, longest in [
             ("late_by", roles.event_time, seen.late_by),
             ("changes_late_by", roles.changed_at, seen.changes_late_by),

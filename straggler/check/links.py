@@ -32,6 +32,9 @@ def link_inputs(
             links |= {c: Link(*target, True) for c, target in tests[name].references.items()}
             reasons["references"] = "a relationships test"
         links = {c: link for c, link in links.items() if link.input != name and c in promise.drawn}
+        has_stamped_parent = any(promises[link.input].stamps for link in links.values())
+        if has_stamped_parent and not promise.stamps and not file.input(name).says("after_parent"):
+            reasons["after_parent"] = "it has no stamp, and nothing says otherwise"
         linked[name] = replace(promise, links=links, reasons=reasons)
 
     moving = {name for model in project.models for name in _moving(model, linked, project, file)}

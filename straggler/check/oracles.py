@@ -3,18 +3,17 @@
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
 from straggler.check.timeline import period_start
-from straggler.core.records import Observation, Problem
+from straggler.core.records import MODEL_OUTPUT, Observation, Problem
 from straggler.core.steps import Rebuild, Run, SetClock, Step, actions
 from straggler.core.tables import Difference, Table, compare
 from straggler.core.values import comparable
 from straggler.drivers.project_facts import Batching
-from straggler.drivers.specs import MODEL_OUTPUT
 
 FLOAT_TOLERANCE = 1e-12
 """Sums of floats depend on the order of adding, which an incremental model may change."""
@@ -38,6 +37,8 @@ class Fault:
     difference: Difference | None = None
     problem: Problem | None = None
     in_full_refresh: bool = False
+    was_empty: bool = False
+    """Whether the run before had left the table empty."""
     columns: Sequence[str] = ()
     """For `erratic`, the columns in which two full refreshes differ."""
 
@@ -57,27 +58,35 @@ def with_oracles(steps: Sequence[Step], standard: Standard, thorough: bool) -> l
 def find_fault(
     steps: Sequence[Step], observations: Sequence[Observation], standard: Standard
 ) -> Fault | None:
+    was_empty = False
     for number, (clock, seen) in enumerate(_by_run(steps, observations), 1):
-        for name in ("run", "refresh"):
-            if problem := seen[name].problem:
-                return Fault("crash", number, problem=problem, in_full_refresh=name == "refresh")
-        tables = {name: table_of(each, standard.ignore) for name, each in seen.items()}
-        live, refreshed = tables["run"], tables["refresh"]
-
-        fault = None
-        if difference := differences(refreshed, live, standard.key):
-            fault = Fault("differs", number, difference)
-        elif "unbatched" in seen and standard.batching and not seen["unbatched"].problem:
-            whole = table_of(seen["unbatched"], ())
-            due = _without_columns(_due(whole, standard.batching, clock), standard.ignore)
-            if difference := differences(due, live, standard.key):
-                fault = Fault("unbatched", number, difference)
-        again = tables.get("backwards")
-        if fault and again and again.columns and differences(refreshed, again):
-            return Fault("erratic", number, columns=unlike(refreshed, again))
-        if fault := fault or _duplicates(live, standard.key, number):
-            return fault
+        if fault := _fault_in_run(number, clock, seen, standard):
+            return replace(fault, was_empty=was_empty)
+        was_empty = not table_of(seen["run"], ()).rows
     return None
+
+
+def _fault_in_run(
+    number: int, clock: datetime, seen: Mapping[str, Observation], standard: Standard
+) -> Fault | None:
+    for name in ("run", "refresh"):
+        if problem := seen[name].problem:
+            return Fault("crash", number, problem=problem, in_full_refresh=name == "refresh")
+    tables = {name: table_of(each, standard.ignore) for name, each in seen.items()}
+    live, refreshed = tables["run"], tables["refresh"]
+
+    fault = None
+    if difference := differences(refreshed, live, standard.key):
+        fault = Fault("differs", number, difference)
+    elif "unbatched" in seen and standard.batching and not seen["unbatched"].problem:
+        whole = table_of(seen["unbatched"], ())
+        due = _without_columns(_due(whole, standard.batching, clock), standard.ignore)
+        if difference := differences(due, live, standard.key):
+            fault = Fault("unbatched", number, difference)
+    again = tables.get("backwards")
+    if fault and again and again.columns and differences(refreshed, again):
+        return Fault("erratic", number, columns=unlike(refreshed, again))
+    return fault or _duplicates(live, standard.key, number)
 
 
 def table_of(seen: Observation, ignore: Sequence[str]) -> Table:

@@ -165,6 +165,7 @@ class Preparation:
                 tests[name],
                 unique_keys=[model.unique_key for model, _, _ in readers],
                 compared={column for _, _, probes in readers for column in probes.compared},
+                joined={name for _, _, probes in readers for pair in probes.joins for name in pair},
                 mentioned={column for _, _, probes in readers for column in probes.mentioned},
             )
             promises[name] = infer_input(project.inputs[name], sample, clues, self._file)
@@ -187,7 +188,7 @@ class Preparation:
             moving.values(), probes, batchings, daily=promise.daily, clock_steers_dbt=steered
         )
         world = World(
-            Rules(moving, promise.daily, timeline.earliest),
+            Rules(moving, promise.daily, timeline.earliest, promise.overnight),
             timeline,
             {name: Stock(each, probes, lookups) for name, each in moving.items()},
         )
@@ -217,7 +218,11 @@ class Preparation:
         if not stated.says("runs"):
             reasons["runs"] = "the default"
         daily = stated.runs == "daily"
-        return ModelPromise(key, ignore, self._following(model), daily, reasons), guessed
+        if daily and not stated.says("overnight"):
+            reasons["overnight"] = "the default"
+        return ModelPromise(
+            key, ignore, self._following(model), daily, stated.overnight, reasons
+        ), guessed
 
 
 def sample_file(file: PromiseFile, name: str) -> Path | None:

@@ -36,6 +36,7 @@ _READS_CLOCK = re.compile(
     r"\b(current_(date|timestamp|localtimestamp)|localtimestamp|(now|today|ago|\w+_timestamp)\s*\()",
     re.IGNORECASE,
 )
+_INTERVAL = re.compile(r"interval[\s('-]+(\d{1,5})[\s)']*([a-z]+)", re.IGNORECASE)
 _COMMENTS = re.compile(r"/\*.*?\*/|--[^\n]*", re.DOTALL)
 
 logging.getLogger("sqlglot").setLevel(logging.ERROR)
@@ -57,6 +58,7 @@ class Probes:
     compared: set[str] = field(default_factory=set)
     """Columns that are compared by order, as a watermark is."""
     mentioned: set[str] = field(default_factory=set)
+    grouped: set[str] = field(default_factory=set)
     reads_clock: bool = False
     has_windows: bool = False
     """Whether a row's result depends on its neighbours in time."""
@@ -87,7 +89,11 @@ def find_probes(statements: Iterable[str]) -> Probes:
 
     for tree in trees:
         probes.mentioned |= set(_columns(tree))
-        windows = tree.find_all(exp.Window)
+        windows = list(tree.find_all(exp.Window))
+        groups = [part for each in windows for part in each.args.get("partition_by") or []]
+        probes.grouped |= {
+            name for each in [*groups, *tree.find_all(exp.Group)] for name in origins(each)
+        }
         probes.has_windows |= any(not isinstance(each.this, exp.RowNumber) for each in windows)
         for node in tree.walk():
             _note_times(node, probes)
@@ -100,6 +106,10 @@ def find_probes(statements: Iterable[str]) -> Probes:
                 for column in node.args.get("using") or []:
                     names = origins(exp.column(column.name))
                     probes.joins |= {(one, other) for one in names for other in names}
+    # Strategies write statements that sqlglot cannot read, and those hold incremental_predicates.
+    for amount, word in _INTERVAL.findall(" ".join(texts)):
+        if unit := _unit(word):
+            probes.intervals.add(int(amount) * UNITS[unit])
     probes.intervals = {each for each in probes.intervals if ZERO < each < LONGEST / 10}
     return probes
 
@@ -138,8 +148,6 @@ def _note_times(node: exp.Expr, probes: Probes) -> None:
 
     if isinstance(node, exp.Interval):
         note(_number(node.this), _unit_of(node))
-        for amount, word in re.findall(r"(\d+)\s*([a-zA-Z]+)", node.name):
-            note(Decimal(amount), _unit(word))
     elif isinstance(node, exp.Mul) and (interval := node.find(exp.Interval)):
         note(_number(node.this) or _number(node.expression), _unit_of(interval))
     elif isinstance(node, exp.Add | exp.Sub):

@@ -164,14 +164,15 @@ def _gather(
     project: ProjectFacts, prepared: Prepared, results: Sequence[ModelResult]
 ) -> CheckResult:
     facts = {model.name: model for model in project.models}
-    failing = {facts[each.name].node: each.name for each in results if each.verdict == Verdict.FAIL}
+    failing = [facts[result.name] for result in results if result.verdict == Verdict.FAIL]
+    failing.sort(key=lambda model: len(model.models))
     models = [
         replace(
             result,
             failing_upstream=[
-                name
-                for node, name in failing.items()
-                if node in facts[result.name].models and name != result.name
+                each.name
+                for each in failing
+                if each.node in facts[result.name].models and each.name != result.name
             ],
         )
         for result in results

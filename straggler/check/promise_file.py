@@ -80,6 +80,7 @@ class StatedInput(_Fields):
     deletes: Annotated[Deletes, PlainValidator(_deletes)] = "none"
     nullable: Names = []
     references: dict[str, str] = {}
+    after_parent: bool = True
     may_become: dict[str, Annotated[str, PlainValidator(sql_type)]] = {}
 
 
@@ -88,6 +89,7 @@ class StatedModel(_Fields):
     ignore: Names = []
     vars: dict[str, Literal["clock", "clock.date"]] = {}
     runs: Annotated[Literal["any", "daily"], BeforeValidator(_lower)] = "any"
+    overnight: bool = False
 
 
 def _or_empty(value: Any) -> Any:

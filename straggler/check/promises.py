@@ -42,6 +42,7 @@ class InputPromise:
     redelivery: bool = False
     deletes: Deletes = "none"
     nullable: tuple[str, ...] = ()
+    after_parent: bool = True
     may_become: Mapping[str, str] = field(default_factory=dict)
     links: Mapping[str, Link] = field(default_factory=dict)
     unique: tuple[str, ...] = ()
@@ -98,4 +99,5 @@ class ModelPromise:
     ignore: tuple[str, ...] = ()
     vars: Mapping[str, str] = field(default_factory=dict)
     daily: bool = False
+    overnight: bool = False
     reasons: Mapping[str, str] = field(default_factory=dict)

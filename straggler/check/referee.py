@@ -14,7 +14,7 @@ from straggler.check import abilities
 from straggler.check.abilities import Use
 from straggler.check.durations import ZERO, tell_duration
 from straggler.check.history import Change, Event, Evolve, History, RunAt, row_of
-from straggler.check.promises import InputPromise
+from straggler.check.promises import InputPromise, Link
 from straggler.core.steps import Row
 
 Found = tuple[abilities.Ability, str]
@@ -27,6 +27,12 @@ class Rules:
     """The inputs that get deliveries."""
     daily: bool = False
     earliest: datetime = datetime.min
+    overnight: bool = False
+
+    @property
+    def same_day_only(self) -> bool:
+        """Whether each day's last run comes after that day's last load."""
+        return self.daily and not self.overnight
 
     def is_referred_to(self, name: str) -> bool:
         return any(
@@ -71,6 +77,7 @@ class Referee:
         try:
             if isinstance(event, RunAt):
                 uses = list(self._run_uses(event))
+                self._forgive_early_children()
                 self.last_run, self._newest_seen, self._load = event.clock, dict(self.newest), []
             elif isinstance(event, Evolve):
                 _require(event.column not in self.evolved[event.input])
@@ -92,11 +99,36 @@ class Referee:
             yield Use(abilities.RERUN if self.last_run else abilities.EMPTY_FIRST_BUILD)
         if self.last_run:
             _require(run.clock > self.last_run)
-            days = (run.clock.date() - self.last_run.date()).days
-            # `daily` means that each day's last run comes after that day's last load.
-            if days > 1 or any(at.date() < run.clock.date() for at in arrivals):
+            if (run.clock.date() - self.last_run.date()).days > 1:
                 _require(not self._rules.daily)
                 yield Use(abilities.SKIPPED_DAY)
+            elif any(at.date() < run.clock.date() for at in arrivals):
+                _require(not self._rules.same_day_only)
+                yield Use(abilities.OVERNIGHT)
+
+    def _forgive_early_children(self) -> None:
+        """A row that came before its parent, but in the same load, was never seen without it."""
+        for place in range(len(self.history) - len(self._load), len(self.history)):
+            change = self.history[place]
+            if isinstance(change, Change):
+                promise = self._rules.inputs[change.input]
+                row = row_of(change, promise)
+                if all(
+                    self._parents(link, row[column]) != [] for column, link in promise.links.items()
+                ):
+                    kept = (
+                        use
+                        for use in self.uses[place]
+                        if use.ability is not abilities.LATE_REFERENCE
+                    )
+                    self.uses[place] = list(kept)
+
+    def _parents(self, link: Link, value: Any) -> list[Change] | None:
+        """The first arrivals of the rows referred to, or None if no row is called for."""
+        if link.input not in self.entities or value is None:
+            return None
+        firsts = (versions[0] for versions in self.entities[link.input].values())
+        return [first for first in firsts if str(first.values.get(link.column)) == str(value)]
 
     def _accept_change(self, change: Change, promise: InputPromise) -> list[Use]:
         row = row_of(change, promise)
@@ -147,14 +179,16 @@ class Referee:
         _require(delay <= promise.late_by)
         if delay > ZERO:
             yield abilities.LATE_ROW, f"{tell_duration(delay)} late"
-        # Keys are handed out as events happen, so only a late row can have a lower one.
         numbered = len(promise.key) == 1 and isinstance(key[0], int)
         borrowed = (
             self._rules.is_referred_to(promise.name) or set(promise.key) & promise.links.keys()
         )
         keys = [other for other in self._keys[change.input] if other != (None,)]
         if numbered and not borrowed and any(other > key for other in keys):
-            _require(promise.arrival not in promise.key and delay > ZERO)
+            # Keys are handed out as events happen, so with an event time a lower one is late.
+            _require(promise.arrival not in promise.key)
+            if delay <= ZERO:
+                yield abilities.KEY_ORDER, "a lower key than before"
 
     def _later_uses(
         self, change: Change, earlier: list[Change], promise: InputPromise
@@ -208,21 +242,16 @@ class Referee:
     def _link_uses(self, row: Row, promise: InputPromise, is_first: bool) -> Iterator[Found]:
         comes_with_parent = []
         for column, link in promise.links.items():
-            if link.input not in self.entities or row[column] is None:
+            parents = self._parents(link, row[column])
+            if parents is None:
                 continue
-            parents = [
-                versions[0]
-                for versions in self.entities[link.input].values()
-                if str(versions[0].values.get(link.column)) == str(row[column])
-            ]
             if not parents:
                 _require(link.may_lag)
                 yield abilities.LATE_REFERENCE, f"its {link.input} row has not come"
             if self._rules.inputs[link.input].stamps:
                 comes_with_parent.append(not parents or parents[0] in self._load)
-        # A row with no stamp of its own could never be found if it came after its parent.
-        if is_first and comes_with_parent and not promise.stamps:
-            _require(any(comes_with_parent))
+        if is_first and comes_with_parent and not any(comes_with_parent) and not promise.stamps:
+            yield abilities.LATE_CHILD, "its parent came in an earlier load"
 
 
 def _delay(time: datetime, at: datetime, column: str | None, promise: InputPromise) -> timedelta:

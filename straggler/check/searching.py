@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from random import Random
 
 from straggler.check import abilities
+from straggler.check.abilities import Ability
 from straggler.check.bench import Outcome, Unchecked
 from straggler.check.calibration import calibrate, not_repeatable, without_key
-from straggler.check.diagnosis import counterexample
+from straggler.check.diagnosis import counterexample, needs
 from straggler.check.generation import SMALL_CHANGES, SMALL_RUNS
 from straggler.check.history import History, size, up_to_run
 from straggler.check.oracles import Fault
@@ -26,8 +28,9 @@ from straggler.search.shrinking import shrink
 REAL_HISTORIES = 3
 """So many of the histories go through dbt itself even when they pass."""
 SHRINKING_SECONDS = 30
-SECOND_SEARCH_SECONDS = 20
-SECOND_SEARCH_HISTORIES = 400
+# The most histories, and the most seconds.
+SMALLER_SEARCH = (400, 20.0)
+PLAINER_SEARCH = (40, 5.0)
 
 
 @dataclass(frozen=True)
@@ -92,8 +95,8 @@ class _Search:
             not_tried=[each.name for each in abilities.ALL if not covered[each]],
         )
 
-    def _history(self, number: int, small: bool) -> History:
-        return self._subject.world.history(Random(f"{self._seed}:{number}"), small)
+    def _history(self, number: int, small: bool, without: Sequence[Ability] = ()) -> History:
+        return self._subject.world.history(Random(f"{self._seed}:{number}"), small, without)
 
     def _judge(self, seat: Seat, history: History, replay: bool, thorough: bool = True) -> Outcome:
         subject = self._subject
@@ -129,14 +132,23 @@ class _Search:
 
     def _explain(self, seat: Seat, failed: _Tried) -> Counterexample:
         history, fault = self._shrunk(seat, failed)
-        budget = Budget(SECOND_SEARCH_SECONDS)
-        for number in range(SECOND_SEARCH_HISTORIES):
-            if _is_small(history) or budget.spent:
-                break
-            # Shrinking can stick. A small counterexample that exists is likelier to be drawn.
-            other = self._try(seat, self._history(-1 - number, small=True), replay=True)
-            if other.failed and _is_small((smaller := self._shrunk(seat, other))[0]):
-                history, fault = smaller
+        if not _is_small(history):
+            # Shrinking can stick, and a small counterexample that exists may be easier to draw.
+            history, fault = self._redraw(seat, SMALLER_SEARCH, (), _is_small) or (history, fault)
+        blamed = self._blamed(history)
+        for ability in [each for each in abilities.OF_INPUTS if each in blamed]:
+            # Shrinking cannot always take away an ability that the fault only happened to use.
+            def is_plainer(other: History, than: History = history) -> bool:
+                no_larger = _is_small(other) or not _is_small(than)
+                return no_larger and self._blamed(other) < self._blamed(than)
+
+            unneeded = [
+                each for each in abilities.OF_INPUTS if each not in blamed or each is ability
+            ]
+            history, fault = self._redraw(seat, PLAINER_SEARCH, unneeded, is_plainer) or (
+                history,
+                fault,
+            )
 
         def same_fault(candidate: History) -> bool:
             return self._fails_like(seat, candidate, fault, exactly=True)
@@ -149,7 +161,29 @@ class _Search:
             confirmed = failed.outcome.fault
             hidden, private = anonymise(failed.history, self._subject.world, lambda _: False)
         history = up_to_run(hidden, confirmed.run)
-        return counterexample(self._subject, history, confirmed, self._subject.standard, private)
+        return counterexample(self._subject, history, confirmed, private)
+
+    def _blamed(self, history: History) -> set[Ability]:
+        return {use.ability for use in needs(self._subject, history) if use.off}
+
+    def _redraw(
+        self,
+        seat: Seat,
+        effort: tuple[int, float],
+        without: Sequence[Ability],
+        is_better: Callable[[History], bool],
+    ) -> tuple[History, Fault] | None:
+        """Search small histories for a failure that shrinks to a better one."""
+        count, seconds = effort
+        budget = Budget(seconds)
+        for number in takewhile(lambda _: not budget.spent, range(count)):
+            history = self._history(-1 - number, small=True, without=without)
+            outcome = self._judge(seat, history, replay=True, thorough=False)
+            if outcome.fault and not self._blamed(history).intersection(without):
+                found = self._shrunk(seat, _Tried(up_to_run(history, outcome.fault.run), outcome))
+                if found[1].kind != "erratic" and is_better(found[0]):
+                    return found
+        return None
 
     def _shrunk(self, seat: Seat, failed: _Tried) -> tuple[History, Fault]:
         fault = failed.outcome.fault

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
-from itertools import pairwise, takewhile
+from itertools import combinations, pairwise, takewhile
 from typing import Any
 
 from straggler.check.durations import MINUTE
@@ -23,6 +23,8 @@ def simplifiers(world: World) -> Sequence[Simplifier[History]]:
         _untied,
         lambda history: _without_nulls_or_tombstones(history, world),
         lambda history: _with_a_plain_row(history, world),
+        lambda history: _with_keys_in_order(history, world),
+        _with_smaller_corrections,
     )
 
 
@@ -117,5 +119,31 @@ def _with_a_plain_row(history: History, world: World) -> Iterator[History]:
         yield [*history[:place], plain, *history[place + 1 :]]
 
 
-def _replacing(history: History, chosen: Sequence[Change], **times: Any) -> History:
-    return edited(history, lambda each: replace(each, **times) if each in chosen else each)
+def _with_keys_in_order(history: History, world: World) -> Iterator[History]:
+    for name, stock in world.stocks.items():
+        key = stock.promise.key
+        if len(key) == 1 and key[0] in stock.values and not world.rules.is_referred_to(name):
+            own = [change for change in changes(history) if change.input == name]
+            keys = list(dict.fromkeys(change.values[key[0]] for change in own))
+            if all(isinstance(each, int) for each in keys):
+                ordered = dict(zip(keys, sorted(keys), strict=True))
+                yield [
+                    replace(each, values={**each.values, key[0]: ordered[each.values[key[0]]]})
+                    if isinstance(each, Change) and each.input == name
+                    else each
+                    for each in history
+                ]
+
+
+def _with_smaller_corrections(history: History) -> Iterator[History]:
+    """Undo some of what a correction alters, until what is left is what matters."""
+    for old, new in combinations(changes(history), 2):
+        if old.entity == new.entity and old.version != new.version:
+            altered = [name for name, value in old.values.items() if new.values.get(name) != value]
+            for kept in shorter(altered):
+                undone = {name: old.values[name] for name in altered if name not in kept}
+                yield _replacing(history, [new], values={**new.values, **undone})
+
+
+def _replacing(history: History, chosen: Sequence[Change], **fields: Any) -> History:
+    return edited(history, lambda each: replace(each, **fields) if each in chosen else each)

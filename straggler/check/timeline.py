@@ -102,7 +102,12 @@ class Timeline:
             last, scale = clocks[-1], rng.choice(self.scales)
             gaps = [rng.choice(_SHORT_GAPS)] if pace != "daily" else [DAY, DAY, 12 * HOUR]
             if pace == "mixed":
-                gaps += [DAY, scale + HOUR, 2 * scale + DAY, rng.choice((3, 9)) * DAY]
+                gaps += [
+                    DAY,
+                    scale + HOUR,
+                    2 * scale + DAY,
+                    rng.choice((3, 3, 9, 9, 40, 400)) * DAY,
+                ]
                 gaps += [period_start(last, unit, 1) - last + 6 * HOUR for unit in periods]
             clock = last + rng.choice(gaps)
             if self.daily and (clock.date() - last.date()).days > 1:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from straggler.core.cases import Case, Expectation, Holds, Judged, Raises, Returns, Tables
-from straggler.core.records import Observation, Problem, Record
+from straggler.core.records import MODEL_OUTPUT, Observation, Problem, Record
 from straggler.core.results import Finding, Verdict
 from straggler.core.steps import Step, actions
 from straggler.core.tables import Difference, Table, compare
@@ -115,7 +115,7 @@ def _judge_tables(
 
     for name in expectation.tables:
         if seen.tables.get(name) is None:
-            return Finding(Verdict.FAIL, f"The table `{name}` does not exist after the run.")
+            return Finding(Verdict.FAIL, f"{_called(name)} does not exist after the run.")
     found = differences(expectation.tables)
     if not found:
         return None
@@ -129,9 +129,13 @@ def _judge_tables(
 
 def summarise(differences: Mapping[str, Difference]) -> str:
     return " ".join(
-        f"`{name}` has {', '.join(_faults(difference))}."
+        f"{_called(name)} has {', '.join(_faults(difference))}."
         for name, difference in differences.items()
     )
+
+
+def _called(table: str) -> str:
+    return "The table" if table == MODEL_OUTPUT else f"`{table}`"
 
 
 def _faults(difference: Difference) -> list[str]:

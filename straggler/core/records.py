@@ -6,6 +6,9 @@ from typing import Any, Literal
 
 from straggler.core.tables import Table
 
+MODEL_OUTPUT = "model"
+"""The name under which a dbt model's table is observed."""
+
 
 @dataclass(frozen=True)
 class Problem:

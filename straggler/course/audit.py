@@ -60,7 +60,7 @@ def _audit_wrong(result: LabResult, is_starter: bool) -> tuple[Verdict, str]:
         return Verdict.FAIL, f"passes “{case.name}”, which should catch it"
     if case.verdict == Verdict.UNCHECKED:
         return Verdict.UNCHECKED, case.finding.summary
-    # An answer that does not load or finish would fail any case, and so shows nothing about this one.
+    # An answer that does not load or finish would fail any case, so it shows nothing about this.
     cut_short = not case.real_runs or case.real_runs < len(actions(case.steps))
     if case.verdict == Verdict.ERROR and (is_starter or cut_short):
         return Verdict.FAIL, f"should run, but: {case.finding.summary}"

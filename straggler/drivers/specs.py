@@ -11,8 +11,6 @@ Columns = Mapping[str, str]
 """Column names and their SQL types, in order."""
 
 MEGABYTE = 1_000_000
-MODEL_OUTPUT = "model"
-"""The name under which a dbt model's table is observed."""
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import Any
 
 from rich.text import Text
 
-from straggler.check.abilities import SKIPPED_DAY
 from straggler.check.results import CheckResult, Counterexample, ModelResult
 from straggler.core.checks import summarise
+from straggler.core.records import MODEL_OUTPUT
 from straggler.core.results import Verdict
 from straggler.report.differences import difference_lines, narrowed
 from straggler.report.grades import shown
@@ -103,9 +103,7 @@ def _model_json(model: ModelResult, program: str) -> dict[str, Any]:
             "changes": found.changes,
             "kind": found.fault.kind,
             "lab": found.lab or None,
-            "abilities": [
-                {"input": use.input or None, "off": use.ability.off} for use in found.uses
-            ],
+            "abilities": [{"input": use.input or None, "off": use.off} for use in found.uses],
             "sample_values": found.sample_values,
         },
         "strategy": model.strategy,
@@ -128,7 +126,7 @@ def _fault_lines(found: Counterexample) -> list[Text]:
         summary = f"These rows share a key ({key}). A full refresh has them too."
         return [*paragraph(summary), *difference_lines(title, difference, unexpected="repeated")]
     right = "unbatched" if fault.kind == "unbatched" else "full refresh"
-    summary = summarise({"the table": fault.difference}).replace("`the table`", "The table")
+    summary = summarise({MODEL_OUTPUT: fault.difference})
     return [*paragraph(summary), *difference_lines(title, difference, (right, "incremental"))]
 
 
@@ -138,17 +136,18 @@ def _advice_lines(model: ModelResult, found: Counterexample, program: str) -> li
     lines = [Text(), *paragraph(f"Likely fault: {found.diagnosis}.")]
     lines += paragraph(f"The lab that teaches it: {program} lesson {found.lab}")
     if model.failing_upstream:
-        lines += paragraph(
-            f"Mend {', '.join(model.failing_upstream)} first: it is upstream, and fails."
-        )
+        first = model.failing_upstream[0]
+        lines += paragraph(f"Mend {first} first: it is upstream, and fails too.")
     lines.append(Text())
     if not found.uses:
         lines += paragraph("This history needs nothing of the source but new rows, in order.")
     for use in found.uses:
-        of_model = use.ability is SKIPPED_DAY
+        of_model = not use.input
         who, section = ("the model", "models") if of_model else (use.input, "inputs")
-        lines += paragraph(f"It needs {who} to {use.ability.doing}. If that cannot happen, say so:")
-        line, _, comment = use.ability.off.partition("  ")
+        lines += paragraph(
+            f"This history needs {who} to {use.ability.doing}. If that cannot happen, say so:"
+        )
+        line, _, comment = use.off.partition("  ")
         setting = f"{section}: {{{model.name if of_model else use.input}: {{{line}}}}} {comment}"
         lines.append(Text(f"    {printable(setting)}".rstrip(), "cyan"))
     if found.sample_values:

@@ -54,7 +54,7 @@ def narrowed(difference: Difference, telling: Sequence[str]) -> Difference:
         if name.lower() in telling[:1]:
             return 0
         varies = len({cell(row[place]) for row in whole_rows}) > 1
-        return 1 if varies else 2 if name.lower() in telling else 3
+        return 1 if name.lower() in telling else 2 if varies else 3
 
     widths = {
         name: max([len(name), *(len(cell(row[place])) for row in rows)])

@@ -31,10 +31,12 @@ _MEANINGS = {
     "deletes": "none, hard, or a tombstone's values, such as {is_deleted: true}",
     "nullable": "The only columns that may be NULL",
     "references": "Column to source.table.column; the row referred to may come later",
+    "after_parent": "A row with no stamp may come in a later load than the row that it refers to",
 }
 _MODEL_MEANINGS = {
     "key": "The columns that identify an output row",
     "runs": "any (runs may be skipped or repeated) or daily",
+    "overnight": "A load may come after the day's last run",
 }
 _HEADER = """\
 # What each input can do. `straggler check` tries only histories that these lines allow, so a line
@@ -83,6 +85,11 @@ def assumption_lines(result: CheckResult) -> list[Text]:
         lines += paragraph("\n".join(["Keys of the models:", *keys]), 4, hanging=2)
     if any("runs" in model.promise.reasons for model in result.models):
         lines += paragraph("Runs may be skipped or repeated, unless a model says `runs: daily`.")
+    if same_day := [model.name for model in result.models if "overnight" in model.promise.reasons]:
+        lines += paragraph(
+            f"Each day's last run of {', '.join(same_day)} comes after that day's last load. "
+            "If a load can come later and wait for the next day, say `overnight: true`."
+        )
     title = "Assumed where straggler.yml does not say (--init writes this as a file to edit):"
     return [Text(title), *lines, Text()] if lines else []
 
@@ -112,7 +119,11 @@ def _input_assumptions(promise: InputPromise) -> Iterator[tuple[str, Any, str]]:
 
 
 def _model_assumptions(model: ModelResult) -> Iterator[tuple[str, Any, str]]:
-    values = {"key": list(model.promise.key), "runs": "daily" if model.promise.daily else "any"}
+    values: dict[str, Any] = {
+        "key": list(model.promise.key),
+        "runs": "daily" if model.promise.daily else "any",
+    }
+    values["overnight"] = model.promise.overnight
     return ((field, values[field], reason) for field, reason in model.promise.reasons.items())
 
 

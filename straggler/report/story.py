@@ -20,7 +20,7 @@ from straggler.core.steps import (
     actions,
     input_rows,
 )
-from straggler.report.text import WIDTH, cell, fitting, grid, paragraph
+from straggler.report.text import WIDTH, cell, counted, fitting, grid, paragraph
 
 MOST_ROWS = 12
 LABEL_WIDTH = 13
@@ -93,7 +93,10 @@ def _rows_lines(
         ],
         LABEL_WIDTH,
     )
-    lines = [*labelled(label, f"{name} ({hidden} more columns)" if hidden else name), header]
+    lines = [
+        *labelled(label, f"{name} (and {counted(hidden, 'column')} more)" if hidden else name),
+        header,
+    ]
     for number, line in enumerate(body):
         lines.append(line)
         if notes.get(number):

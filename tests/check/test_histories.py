@@ -139,6 +139,7 @@ def test_a_hundred_histories_use_every_promised_ability_often(hundred):
         {use.ability for uses in assess(each, world.rules) for use in uses} for each in histories
     ]
     unpromised = {abilities.SCHEMA_CHANGE, abilities.HARD_DELETE, abilities.LAGGING_FEED}
+    unpromised |= {abilities.LATE_CHILD, abilities.KEY_ORDER}
     rare = [each.name for each in abilities.ALL if sum(each in found for found in used) < 8]
     assert set(rare) == {each.name for each in unpromised}
 

@@ -28,6 +28,30 @@ def test_a_project_with_no_promises_file(project, model):
 
 
 @pytest.mark.slow
+def test_faults_that_need_an_old_row_or_a_wait_and_the_lines_that_rule_them_out(tmp_path):
+    promises = tmp_path / "promises.yml"
+    promises.write_text("models: {recent_orders: {runs: daily, overnight: true}}")
+    names = ["paid_orders", "payments_by_id", "hidden_orders", "recent_orders"]
+    arguments = (PROJECTS / "shop", "--json", "--promises", promises, "--select")
+    done = check(*arguments, *names)
+    assert_verdicts(done, [], names)
+    offered = {
+        name: [ability["off"] for ability in model["counterexample"]["abilities"]]
+        for name, model in by_name(done).items()
+    }
+    assert "after_parent: false" in offered["paid_orders"]
+    assert offered["payments_by_id"] == ["arrival: id"]
+    assert "runs: daily, overnight: false" in offered["recent_orders"]
+
+    promises.write_text(
+        "inputs: {raw_payments: {after_parent: false, arrival: id}}\n"
+        "models: {recent_orders: {runs: daily}}"
+    )
+    names.remove("hidden_orders")
+    assert_verdicts(check(*arguments, *names, "--histories", 100), names, [])
+
+
+@pytest.mark.slow
 def test_the_zoo():
     faults = [folder.name for folder in (PROJECTS / "zoo" / "models").iterdir()]
     assert len(faults) == 18

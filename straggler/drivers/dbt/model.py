@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from straggler.core.errors import OwnFault
-from straggler.core.records import Observation, Problem
+from straggler.core.records import MODEL_OUTPUT, Observation, Problem
 from straggler.core.steps import InputChange, Run, SetClock, Step
 from straggler.core.tables import Table, compare
 from straggler.drivers.dbt.database import CATALOG, Database
@@ -18,7 +18,7 @@ from straggler.drivers.dbt.project import PROFILE, ParseFailed, Project
 from straggler.drivers.dbt.runs import Runs
 from straggler.drivers.protocol import CutShort
 from straggler.drivers.python_answer import check_syntax
-from straggler.drivers.specs import MODEL_OUTPUT, InputTable, ModelSpec
+from straggler.drivers.specs import InputTable, ModelSpec
 
 SOURCE = "raw"
 _NOTHING_BUILT = Problem("dbt built nothing. The model must not be disabled or ephemeral.")

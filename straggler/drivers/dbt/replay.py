@@ -127,7 +127,8 @@ class _Player:
         if statement.sql == "BEGIN" and statement.session not in self._begun:
             self._begun[statement.session] = statement
             return ""
-        if statement.sql in ("COMMIT", "rollback", None) and self._begun.pop(statement.session, 0):
+        if statement.sql in ("COMMIT", "rollback", None) and statement.session in self._begun:
+            del self._begun[statement.session]
             return ""
         if not _asks_about_catalog(statement.sql):
             return self._send(statement, fetched)

@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 
 from straggler.core.errors import BadInput
-from straggler.core.records import Observation, Problem
+from straggler.core.records import MODEL_OUTPUT, Observation, Problem
 from straggler.core.steps import (
     Deliver,
     InputChange,
@@ -33,7 +33,7 @@ from straggler.drivers.dbt.samples import NoSample, SampleReader, sample_of
 from straggler.drivers.dbt.user_profile import read_user_profile
 from straggler.drivers.project_facts import InputFacts, ProjectFacts, Rehearsal, Sample, Target
 from straggler.drivers.protocol import CutShort
-from straggler.drivers.specs import MODEL_OUTPUT, InputTable, ProjectSpec
+from straggler.drivers.specs import InputTable, ProjectSpec
 from straggler.drivers.sql_text import quoted
 
 _OUTSIDE = re.compile(r"Permission Error|disabled by configuration|external access|is locked")

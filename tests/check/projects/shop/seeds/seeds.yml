@@ -2,3 +2,6 @@ seeds:
   - name: raw_orders
     columns:
       - {name: id, data_tests: [unique]}
+  - name: raw_payments
+    columns:
+      - {name: id, data_tests: [unique]}
