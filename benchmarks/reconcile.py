@@ -36,6 +36,7 @@ ACTUAL = f"""select {ROW} from (
 
 BARE = """
 import duckdb
+duckdb.execute("set enable_progress_bar = false")
 print(duckdb.sql('''
     select count(*) filter (a.id is null), count(*) filter (e.id is null),
         count(*) filter (e.id = a.id and (e.portfolio is distinct from a.portfolio
@@ -83,6 +84,7 @@ def run(folder: Path, code: str, *arguments: str) -> Cost:
 
 def write_files(folder: Path, rows: int, formats: list[str]) -> None:
     with duckdb.connect() as connection:
+        connection.execute("set enable_progress_bar = false")
         for name, query in (("expected", EXPECTED), ("actual", ACTUAL)):
             connection.execute(f"create or replace table side as {query}", {"rows": rows})
             for form in formats:

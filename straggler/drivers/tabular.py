@@ -156,7 +156,7 @@ def _blaming(places: Sequence[Place], spared: tuple[type[Exception], ...] = ()) 
     except (OSError, duckdb.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else str(error).partition("\n")[0]
         named = [each for each in places if str(each.path.absolute()) in str(error)] or places
-        cure = "Check the path" if isinstance(error, OSError) else "Check that it is complete"
+        cure = "Check the path" if isinstance(error, OSError) else "It may be damaged"
         raise BadInput(
             f"Cannot read {' or '.join(map(str, named))}: {str(cause).rstrip('.')}. {cure}."
         ) from None

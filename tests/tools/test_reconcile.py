@@ -41,7 +41,7 @@ def counts(finished):
 
 def written(path):
     with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return [row for row in csv.reader(file) if row]
+        return list(csv.reader(file))
 
 
 def test_each_key_has_one_problem_and_out_lists_them_all(reconcile):
@@ -57,6 +57,13 @@ def test_each_key_has_one_problem_and_out_lists_them_all(reconcile):
         ["duplicated", "c", "", "", "", "2"],
         ["mismatched", "b", "portfolio", "x", "y", "1"],
     ]
+
+
+def test_agreement_leaves_only_a_header_in_out(reconcile):
+    reconcile(APPROVED, PUBLISHED, "--out", "out.csv")
+
+    assert reconcile(APPROVED, APPROVED, "--out", "out.csv").code == 0
+    assert [row[0] for row in written("out.csv")] == ["problem"]
 
 
 KEYS = st.tuples(st.sampled_from([None, "7", "007", "a"]), st.sampled_from([None, 1]))

@@ -55,7 +55,8 @@ def write_differences(join: Join, out: Path) -> None:
         where place is null or changes[place] is not null
         order by list_position({list(PROBLEMS)}, listed.problem),
             {", ".join(f"listed.k{n}" for n in range(len(join.keys)))}, listed.place"""
-    form = _csv_form([*cells, "actual_rows"]) if is_csv else "format parquet"
+    empty = not join.connection.execute("from differences limit 1").fetchall()
+    form = _csv_form([*cells, "actual_rows"], empty) if is_csv else "format parquet"
     draft = out.absolute().with_name(f".straggler-{uuid.uuid4().hex}.tmp")
     try:
         join.connection.execute(
@@ -69,9 +70,9 @@ def write_differences(join: Join, out: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _csv_form(names: Iterable[str]) -> str:
+def _csv_form(names: Iterable[str], empty: bool) -> str:
     """Without a byte-order mark before the header, Excel does not read the file as UTF-8."""
-    top = literal("\ufeff" + ",".join(map(quoted, names)) + "\n")
+    top = literal("\ufeff" + ",".join(map(quoted, names)) + ("" if empty else "\n"))
     return f"format csv, header false, force_quote *, prefix {top}, suffix '\n'"
 
 
