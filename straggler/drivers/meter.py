@@ -1,6 +1,7 @@
 """Measures a worker and its children against their limits."""
 
 import contextlib
+import sys
 import time
 from pathlib import Path
 
@@ -22,12 +23,13 @@ class Meter:
 
     def breach(self) -> str | None:
         """Take a reading, and name the limit that has been passed, if one has."""
-        cpu_by_process, memory = {}, 0
+        cpu_by_process, memory, queueing = {}, 0, False
         for process in family(self._pid):
             with contextlib.suppress(psutil.Error):
                 times = process.cpu_times()
                 cpu_by_process[process.pid] = times.user + times.system
                 memory += process.memory_info().rss
+                queueing |= sys.platform != "win32" and process.status() == psutil.STATUS_RUNNING
 
         now = time.monotonic()
         if self._cpu_by_process is not None:
@@ -35,7 +37,7 @@ class Meter:
                 cpu - self._cpu_by_process.get(pid, 0) for pid, cpu in cpu_by_process.items()
             )
             self._cpu += used
-            if used <= 0:
+            if used <= 0 and not queueing:
                 # Capped, so that a suspended laptop does not count as a stuck answer.
                 self._waiting += min(now - self._last_reading, 0.5)
         self._cpu_by_process, self._last_reading = cpu_by_process, now

@@ -51,7 +51,7 @@ class Spec:
 @dataclass(frozen=True)
 class FunctionSpec(Spec):
     driver = "straggler.drivers.function:FunctionDriver"
-    limits = Limits(cpu_seconds=2, waiting_seconds=3)
+    limits = Limits(cpu_seconds=3, waiting_seconds=3)
 
     source: str
     function: str
@@ -90,7 +90,7 @@ class ProgramSpec(Spec):
 @dataclass(frozen=True)
 class ModelSpec(Spec):
     driver = "straggler.drivers.dbt.model:ModelDriver"
-    limits = Limits(cpu_seconds=5, waiting_seconds=5)
+    limits = Limits(cpu_seconds=8, waiting_seconds=5)
 
     source: str
     name: str

@@ -9,7 +9,7 @@ from rich.text import Text
 from straggler.core.results import CaseResult, Finding, LabResult, Verdict
 from straggler.report.differences import difference_lines
 from straggler.report.story import action_name, labelled, story_lines
-from straggler.report.text import clipped, counted, headline, paragraph, printable
+from straggler.report.text import clipped, headline, paragraph, printable
 
 MOST_PRINTED_LINES = 8
 MOST_OTHER_FAILURES = 6
@@ -52,9 +52,14 @@ def result_lines(result: LabResult, program: str) -> list[Text]:
     if result.verdict == Verdict.PASS:
         return [result_line(result)]
     first = (failed or [case for case in result.cases if case.finding])[0]
-    lines = [headline(first.verdict, f"{result.lab}: {first.name}"), Text()]
-    lines += [*_case_lines(result, first), Text()]
-    if others := failed[1:]:
+    told = not _fails_regardless(result, first)
+    title = first.name if told else "the answer does not run"
+    lines = [headline(first.verdict, f"{result.lab}: {title}"), Text()]
+    if told and first.steps:
+        lines += [*story_lines(first.steps, first.remarks), Text()]
+    assert first.finding
+    lines += [*paragraph(first.finding.summary), *_detail_lines(result, first), Text()]
+    if others := failed[1:] if told else []:
         lines.append(Text("  Also failing:"))
         for case in others[:MOST_OTHER_FAILURES]:
             lines += paragraph(case.name, 6, label="    - ")
@@ -66,7 +71,7 @@ def result_lines(result: LabResult, program: str) -> list[Text]:
     if result.source:
         lines.append(Text(f"{_tally(result)}. For a hint: {program} hint {result.lab}"))
     else:
-        lines.append(Text(f"To start again from the starter: {program} reset {result.lab}"))
+        lines.append(Text(f"For the task: {program} lesson {result.lab}"))
     return lines
 
 
@@ -80,31 +85,37 @@ def result_line(result: LabResult) -> Text:
     return headline(result.verdict, f"{result.lab}: {result.verdict}: {first.name}")
 
 
+def _fails_regardless(result: LabResult, first: CaseResult) -> bool:
+    """A mistake at one line that stops every case has nothing to do with any case's steps."""
+    tried = [case for case in result.cases if case.verdict != Verdict.UNCHECKED]
+    mistakes = {case.finding and (case.finding.summary, case.finding.line) for case in tried}
+    located = first.verdict == Verdict.ERROR and bool(first.finding and first.finding.line)
+    return located and len(mistakes) == 1
+
+
 def _tally(result: LabResult) -> str:
     declared = [case for case in result.cases if not case.generated]
     passed = sum(case.verdict == Verdict.PASS for case in declared)
     if passed == len(declared):
         return "Only a generated case fails"
     if any(case.verdict == Verdict.UNCHECKED for case in declared):
-        return f"Stopped after {counted(passed, 'passing case')}"
+        return "The remaining cases were not run"
     return f"{passed} of {len(declared)} cases pass"
 
 
 def _message(result: LabResult, case: CaseResult) -> str:
     if not case.finding:
         return ""
-    details = [line.plain for line in _case_lines(result, case, summarised=False)]
-    return "\n".join([case.finding.summary, "", *details]).rstrip()
+    # The summary comes first and unwrapped, for programs that search it.
+    details = [*_detail_lines(result, case), Text(), *story_lines(case.steps, case.remarks)]
+    return "\n".join([case.finding.summary, *(line.plain for line in details)]).rstrip()
 
 
-def _case_lines(result: LabResult, case: CaseResult, summarised: bool = True) -> list[Text]:
+def _detail_lines(result: LabResult, case: CaseResult) -> list[Text]:
+    """Each block comes after an empty line."""
     finding = case.finding
     assert finding
-    # An answer that never got to run has nothing to do with the steps.
-    loaded = case.real_runs or finding.line is None
     blocks = [
-        story_lines(case.steps, case.remarks) if loaded else [],
-        paragraph(finding.summary) if summarised else [],
         _source_lines(result, finding),
         *(
             difference_lines(_title(case, name, len(finding.differences) > 1), difference)
@@ -117,7 +128,7 @@ def _case_lines(result: LabResult, case: CaseResult, summarised: bool = True) ->
         ],
         _printed_lines(case.printed),
     ]
-    return [line for block in blocks if block for line in [Text(), *block]][1:]
+    return [line for block in blocks if block for line in [Text(), *block]]
 
 
 def _title(case: CaseResult, table: str, named: bool) -> str:
