@@ -99,6 +99,13 @@ def _first_difference(expected: object, actual: object, name: str) -> str:
         return _first_difference(expected[key], actual[key], f"`{key}`")
     if isinstance(expected, dict | list) and not isinstance(actual, type(expected)):
         return f"{name} should be a {type(expected).__name__}."
+    if isinstance(expected, list) and isinstance(actual, list):
+        for place, (wanted, found) in enumerate(zip(expected, actual, strict=False)):
+            if not same(wanted, found):
+                return f"{name} should have {wanted!r:.80} at index {place}, not {found!r:.80}."
+        if len(actual) < len(expected):
+            return f"{name} ends too soon: {expected[len(actual)]!r:.80} should come next."
+        return f"{name} should end before {actual[len(expected)]!r:.80}."
     return f"{name} is wrong."
 
 

@@ -47,6 +47,21 @@ def test_one_observation(expectation, seen, verdict):
     assert (finding and finding.verdict) == verdict
 
 
+@pytest.mark.parametrize(
+    ("returned", "summary"),
+    [
+        ({}, "The result lacks `ids`."),
+        ({"ids": ("a", "b")}, "`ids` should be a list."),
+        ({"ids": ["a", "c"]}, "`ids` should have 'b' at index 1, not 'c'."),
+        ({"ids": ["a"]}, "`ids` ends too soon: 'b' should come next."),
+        ({"ids": ["a", "b", "c"]}, "`ids` should end before 'c'."),
+    ],
+)
+def test_a_wrong_value_is_told_by_its_first_difference(returned, summary):
+    case = Case("case", [Run()], [Returns({"ids": ["a", "b"]})])
+    assert judge_case(case, Record([Observation(returned=returned)]), {}).summary == summary
+
+
 def test_leaving_early_is_not_a_pass():
     case = Case("case", [Run(), Deliver("in", []), Run()], [Holds(rows()), Holds(rows())])
     finding = judge_case(case, Record([holding()]), OUTPUTS)

@@ -48,6 +48,8 @@ def first_problem(worker):
             4,
         ),
         ("\n\nselect 1\nfrom {{ source('raw', 'events' }}", "unexpected '}'", 4),
+        ("INCREMENTAL\nselect 1 as id from {{ this }}", "only if `is_incremental()`", 2),
+        ("{{ config(pre_hook='select 1::date') }}\n\nselect 2", "In a hook", 1),
         ("select\n{{ var('absent') }}", "'absent' not found", 2),
         ("select 1\nfrom {{ source('raw', 'other') }}", "'raw.other' which was not found", 2),
         ("select 1\n{{ is_incremntal() }}", "'is_incremntal' is undefined", 2),

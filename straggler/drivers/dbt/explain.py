@@ -12,12 +12,15 @@ from straggler.drivers.python_answer import problem_from
 
 MOST_LINES = 5
 LONGEST_LINE = 300
+QUOTED_LENGTH = 12
+"""So many characters in a row show that a statement comes from a line, and not by chance."""
 
 _SQL_LINE = re.compile(r"^\s*LINE (\d+):.*", re.MULTILINE | re.DOTALL)
 _JINJA_LINE = re.compile(r"^\s*line (\d+)\s*$.*", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(r"(Runtime|Compilation|Database|Parsing) Error( in .*)?$|> (in|called by) ")
 _ADVICE = {
     'at or near ";"': "dbt wraps a model in a statement of its own, so it must not end with `;`.",
+    "expected token ','": "Inside a string, such as a hook, use the other kind of quotes.",
     "is undefined": "Check its spelling. If it is a var, read it with `var('name')`.",
 }
 
@@ -30,7 +33,13 @@ def explain_failure(failure: NodeFailure, source: str) -> Problem:
     text = str(failure.error)
     located = _SQL_LINE.search(text)
     line = _source_line(failure, int(located[1]), source) if located else None
-    return Problem(shorten(text), line)
+    notes = []
+    if f"name {failure.node} does not exist" in text:
+        notes.append("The first run has no `{{ this }}` yet: read it only if `is_incremental()`.")
+    if failure.compiled.strip() not in failure.code:
+        statement = " ".join(re.sub(r"/\*.*?\*/", "", failure.code, flags=re.DOTALL).split())
+        notes.append(f"In a hook, or in the strategy's own SQL: {statement[:LONGEST_LINE]}")
+    return Problem("\n".join([shorten(text), *notes]), line)
 
 
 def explain_message(message: str, source: str) -> Problem:
@@ -76,7 +85,8 @@ def _source_line(failure: NodeFailure, sql_line: int, source: str) -> int | None
     if start < 0:
         # A hook or the strategy's own SQL, which may quote a piece of the config.
         text = sent[sql_line - 1] if sql_line <= len(sent) else ""
-        return _most_alike(text, written, range(len(written)), at_least=0.5)
+        shared = [SequenceMatcher(None, text, line).find_longest_match().size for line in written]
+        return shared.index(max(shared)) + 1 if max(shared) >= QUOTED_LENGTH else None
 
     compiled = [line.strip() for line in failure.compiled.split("\n")]
     filled = [index for index, line in enumerate(compiled) if line]
@@ -91,17 +101,12 @@ def _source_line(failure: NodeFailure, sql_line: int, source: str) -> int | None
         if first <= at < last:
             if kind == "equal":
                 return kept[written_first + at - first] + 1
-            candidates = kept[written_first:written_last] or kept
-            return _most_alike(compiled[filled[at]], written, candidates, at_least=0)
+            likeness = {
+                place: SequenceMatcher(None, compiled[filled[at]], written[place]).ratio()
+                for place in kept[written_first:written_last] or kept
+            }
+            return max(likeness, key=likeness.__getitem__) + 1 if likeness else None
     return None
-
-
-def _most_alike(
-    text: str, lines: list[str], places: range | list[int], at_least: float
-) -> int | None:
-    likeness = {place: SequenceMatcher(None, text, lines[place]).ratio() for place in places}
-    best = max(likeness, key=likeness.__getitem__, default=None)
-    return best + 1 if text and best is not None and likeness[best] >= at_least else None
 
 
 def _line_naming(message: str, source: str) -> int | None:
