@@ -4,7 +4,7 @@
     changed type silently, and does not always say which file it could not read.
 #}
 {% macro check_deliveries(files, ledger) %}
-    {% if execute and builtins.source('bank', 'movements').external %}
+    {% if execute and source_location('bank', 'movements') %}
         {{ return(adapter.dispatch('check_deliveries', 'straggler')(files, ledger)) }}
     {% endif %}
 {% endmacro %}

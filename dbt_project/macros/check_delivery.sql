@@ -7,8 +7,8 @@
     {% set unreadable = refusal ~ "is corrupt or truncated" ~ advice %}
 
     {% set types = {} %}
-    {% for row in try_or_compiler_error(unreadable, run_query, 'describe from ' ~ rows).rows %}
-        {% do types.update({row[0] | lower: row[1] | lower}) %}
+    {% for row in try_or_compiler_error(unreadable, run_query, 'describe select * from ' ~ rows).rows %}
+        {% do types.update({row[0] | lower: adapter.dispatch('declared_type', 'straggler')(row[1])}) %}
     {% endfor %}
     {% set faults = [] %}
     {% for column in columns %}
@@ -29,11 +29,11 @@
         select
             {% for column in columns %}
             count(*) filter (
-                {{ column.name }} is null
+                where {{ column.name }} is null
                 {{ 'and not is_deleted' if column.config.meta.get('optional_in_tombstone') }}
             ) as {{ column.name }},
             {% endfor %}
-            cast(min(delivered_at) as varchar) as first_delivered_at,
+            cast(min(delivered_at) as {{ dbt.type_string() }}) as first_delivered_at,
             max(hash({{ columns | map(attribute='name') | join(', ') }})) > 0 as decoded
         from {{ rows }}
     {% endset %}
@@ -45,4 +45,9 @@
         {% do exceptions.raise_compiler_error(refusal ~ faults | join(' and ') ~ advice) %}
     {% endif %}
     {{ return(counts['first_delivered_at']) }}
+{% endmacro %}
+
+{# An engine's name for a type, as sources.yml writes it. #}
+{% macro duckdb__declared_type(name) %}
+    {{ return(name | lower) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
     table does not, so after one every day is dirty, including those that only the positions hold.
 #}
 {% macro mark_rebuilt_days(dirty_days, movements, ledger) %}
-insert into {{ dirty_days }}
+{% set days -%}
 {% if is_incremental() -%}
 select business_date
 from (
@@ -23,4 +23,6 @@ select business_date from {{ movements }}
 {%- endif %}
 except
 select business_date from {{ dirty_days }}
+{%- endset -%}
+{{ straggler.insert_rows(dirty_days, days) }}
 {% endmacro %}

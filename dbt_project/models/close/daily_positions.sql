@@ -5,7 +5,7 @@
         "{{ mark_rebuilt_days(ref('dirty_days'), ref('movements'), ref('run_ledger')) }}",
     ],
     post_hook=[
-        "truncate table {{ ref('dirty_days') }}",
+        "{{ straggler.clear_table(ref('dirty_days')) }}",
         "{{ straggler.record_event(ref('run_ledger'), 'published') }}",
     ],
 ) }}

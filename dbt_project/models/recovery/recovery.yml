@@ -3,6 +3,9 @@ models:
     description: >
       One row for each pending job, planned by the same code as `straggler plan`. Times are minutes
       after the restart. A late job is a finding, so it does not fail the build.
+    config:
+      # It uses DuckDB's Python API, and dbt-spark runs Python models only on Databricks.
+      enabled: "{{ (target.type == 'duckdb') | as_bool }}"
     columns:
       - name: id
         description: The job.

@@ -1,5 +1,5 @@
 {# `rows`, unless one lies outside the declared partitions or a partition's input is absent. #}
-{% macro duckdb__declared_rows(rows, columns, declared, delivered) -%}
+{% macro default__declared_rows(rows, columns, declared, delivered) -%}
 select batch.*
 from {{ rows }} as batch
 where case

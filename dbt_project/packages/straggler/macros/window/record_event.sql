@@ -1,6 +1,6 @@
 {# Repeats the latest run's entry under a later event, once. #}
 {% macro record_event(ledger, event) -%}
-insert into {{ ledger }}
+{% set entry -%}
 select
     run_number,
     '{{ event }}' as event,
@@ -13,4 +13,6 @@ select
     rows_before_watermark
 from {{ straggler.latest_run(ledger) }} as latest
 where run_number not in (select run_number from {{ ledger }} where event = '{{ event }}')
+{%- endset -%}
+{{ straggler.insert_rows(ledger, entry) }}
 {%- endmacro %}

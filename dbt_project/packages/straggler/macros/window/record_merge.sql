@@ -4,7 +4,7 @@
 #}
 {% macro record_merge(ledger, window) %}
     {%- set vars = straggler.window_vars() -%}
-insert into {{ ledger }}
+{% set entry -%}
 select
     (select coalesce(max(run_number), 0) + 1 from {{ ledger }}) as run_number,
     'merged' as event,
@@ -34,4 +34,6 @@ where case
         ) }}
     else true
 end
+{%- endset -%}
+{{ straggler.insert_rows(ledger, entry) }}
 {% endmacro %}
