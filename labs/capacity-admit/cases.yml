@@ -176,3 +176,14 @@ cases:
           borrowed: 0
           until: 0
         judged: true
+
+  - name: a job may have to be released at its last possible start
+    steps:
+      - call:
+          jobs:
+            - {id: a, priority: 0, release_at: 0, duration: 2, units: 1, deadline: 4}
+            - {id: b, priority: 5, release_at: 1, duration: 1, units: 1, deadline: 2}
+          owned: 1
+          borrowed: 0
+          until: 0
+        judged: true

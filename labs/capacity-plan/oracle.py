@@ -1,4 +1,4 @@
-"""Cases for capacity-plan. Results come from a simulation that visits every tick."""
+"""Cases for capacity-plan. Results come from asking the plan so far what is in use."""
 
 from collections.abc import Sequence
 from random import Random
@@ -16,17 +16,25 @@ RANGES = {
     "deadline": (0, 172_800),
 }
 MAX_JOBS = 50
+# In a row, these pass a million ticks. Many more would time out an answer that visits each one.
+MAX_LONGEST_JOBS = 13
 
 
 def generate(rng: Random, pool: Random) -> list[Step]:
     many = rng.random() < 0.4
     ids = [f"j{n}" for n in range(MAX_JOBS)] if many else rng.sample(IDS, rng.randint(5, 12))
+    longest = not many and rng.random() < 0.05
+    if longest:
+        ids = rng.sample(IDS, MAX_LONGEST_JOBS)
     rng.shuffle(ids)
     capacity = rng.choice([1, 2, 3, 3, 4, 4, 5, 6, rng.randint(7, 99), 100])
     # Long plans have few jobs, so that an answer which visits every tick is still quick.
     scale = 1 if many else rng.choice([1, 1, 1, 1, 97])
-    priorities = rng.sample(range(11), rng.randint(1, 3))
-    deadlines = [rng.randint(0, 2 * len(ids)) for _ in range(3)]
+    lowest = rng.randint(0, 9)
+    priorities = rng.choice([rng.sample(range(11), rng.randint(1, 3)), [lowest, lowest + 1]])
+    deadlines = [rng.randint(0, 2 * len(ids)) * scale for _ in range(3)]
+    if rng.random() < 0.3:
+        deadlines += [*RANGES["deadline"], rng.randint(*RANGES["deadline"])]
     last_release = rng.choice([2, len(ids) // 2, len(ids), len(ids), 2 * len(ids)])
 
     def units() -> int:
@@ -38,9 +46,9 @@ def generate(rng: Random, pool: Random) -> list[Step]:
             "id": key,
             "priority": rng.choice(priorities),
             "release_at": rng.randint(0, last_release) * scale,
-            "duration": rng.randint(1, 5) * scale,
-            "units": units(),
-            "deadline": rng.choice(deadlines) * scale,
+            "duration": RANGES["duration"][1] if longest else rng.randint(1, 5) * scale,
+            "units": capacity if longest else units(),
+            "deadline": rng.choice(deadlines),
         }
         for key in ids
     ]
@@ -68,19 +76,21 @@ def _simulate(jobs: Sequence[Row], capacity: int) -> list[Row]:
         for job in jobs
     }
     unstarted = [job for job in jobs if job["units"] <= capacity]
-    in_use = [0] * (max((job["release_at"] for job in jobs), default=0) + 1)
-    in_use += [0] * sum(job["duration"] for job in jobs)
-    for tick in range(len(in_use)):
+    instants = {job["release_at"] for job in unstarted}
+    while instants:
+        tick = min(instants)
+        instants.remove(tick)
+        in_use = sum(job["units"] for job in jobs if (results[job["id"]]["finish_at"] or 0) > tick)
         while ready := [
             job
             for job in unstarted
-            if job["release_at"] <= tick and in_use[tick] + job["units"] <= capacity
+            if job["release_at"] <= tick and in_use + job["units"] <= capacity
         ]:
             job = min(ready, key=lambda job: (job["priority"], job["deadline"], job["id"].encode()))
             unstarted.remove(job)
             finish = tick + job["duration"]
-            for held in range(tick, finish):
-                in_use[held] += job["units"]
+            in_use += job["units"]
+            instants.add(finish)
             results[job["id"]].update(
                 start_at=tick, finish_at=finish, deadline_met=finish <= job["deadline"]
             )

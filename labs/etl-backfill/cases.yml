@@ -1,4 +1,4 @@
-# Each new setting of the vars costs dbt a parse, so the cases share four.
+# Each new setting of the vars costs dbt a parse, so the cases share five.
 cases:
   - name: ordinary runs read only their window
     steps:
@@ -61,6 +61,12 @@ cases:
       - run: {watermark: 10, lookback: 2, upper: 12, backfill_from: 0, backfill_to: 0}
         expect: {model: [[b, 1, 0, 2.00], [d, 1, 9, 4.00]]}
 
+  - name: a backfill may reach from below zero to beyond the watermark
+    steps:
+      - deliver: {changes: [[a, 1, -2, 1.00], [b, 1, -1, 2.00], [c, 1, 12, 3.00], [d, 1, 13, 4.00]]}
+      - run: {watermark: 10, lookback: 2, upper: 12, backfill_from: -1, backfill_to: 12}
+        expect: {model: [[b, 1, -1, 2.00], [c, 1, 12, 3.00]]}
+
   - name: the first run may be a backfill
     steps:
       - deliver: {changes: [[a, 1, 2, 1.00], [b, 1, 4, 2.00], [c, 1, 9, 3.00]]}
@@ -92,9 +98,17 @@ cases:
 
   - name: ids, version 0 and amounts are copied exactly
     steps:
-      - deliver: {changes: [[a, 1, 9, -0.01]]}
+      - deliver: {changes: [[a, 1, 9, -0.01], ["b%", 1, 9, 1.00]]}
       - run: {watermark: 10, lookback: 2, upper: 12}
-        expect: {model: [[a, 1, 9, -0.01]]}
+        expect: {model: [[a, 1, 9, -0.01], ["b%", 1, 9, 1.00]]}
       - deliver: {changes: [[A, 0, 4, 9999999999999999.99], ["a ", 0, 4, 0.00]]}
+      - deliver: {changes: [["_", 0, 4, 2.00], [bc, 0, 4, 3.00]]}
       - run: {watermark: 10, lookback: 2, upper: 12, backfill_from: 3, backfill_to: 5}
-        expect: {model: [[a, 1, 9, -0.01], [A, 0, 4, 9999999999999999.99], ["a ", 0, 4, 0.00]]}
+        expect:
+          model:
+            - [a, 1, 9, -0.01]
+            - ["b%", 1, 9, 1.00]
+            - [A, 0, 4, 9999999999999999.99]
+            - ["a ", 0, 4, 0.00]
+            - ["_", 0, 4, 2.00]
+            - [bc, 0, 4, 3.00]

@@ -8,7 +8,7 @@ from typing import Any
 from straggler.core.cases import Expectation, Holds
 from straggler.core.steps import Deliver, Replace, Row, Run, Step, input_rows
 
-IDS = ["a", "b", "c", "A", "a ", "a1", "1", "01", "o'k", ""]
+IDS = ["a", "b", "c", "A", "a ", "a1", "1", "01", "o'k", "", "_", "%"]
 VERSIONS = [0, 1, 2, 3, 9, 10, 11, 100, 40_000, 2_000_000_000]
 CENTS = [None, None, 0, 1, -1, 1010, 1010, -2575, 10**18 - 1, -12345678901234567]
 

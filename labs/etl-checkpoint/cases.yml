@@ -35,6 +35,38 @@ cases:
       - run: {upper: 6}
         expect: {loaded: [[a, 3, 100]], checkpoints: [[2], [5], [6]]}
 
+  - name: every checkpoint stays, however many loads follow
+    steps:
+      - deliver: {movements: &oldest [[a, 1, 100]]}
+      - run: {upper: 1}
+        expect: {loaded: *oldest, checkpoints: [[1]]}
+      - run: {upper: 2}
+        expect: {loaded: *oldest, checkpoints: [[1], [2]]}
+      - run: {upper: 3}
+        expect: {loaded: *oldest, checkpoints: [[1], [2], [3]]}
+      - run: {upper: 4}
+        expect: {loaded: *oldest, checkpoints: [[1], [2], [3], [4]]}
+      - run: {upper: 5}
+        expect: {loaded: *oldest, checkpoints: [[1], [2], [3], [4], [5]]}
+      - run: {upper: 6}
+        expect: {loaded: *oldest, checkpoints: [[1], [2], [3], [4], [5], [6]]}
+      - run: {upper: 7}
+        expect: {loaded: *oldest, checkpoints: [[1], [2], [3], [4], [5], [6], [7]]}
+      - run: {upper: 8}
+        expect: {loaded: *oldest, checkpoints: [[1], [2], [3], [4], [5], [6], [7], [8]]}
+      - run: {upper: 9}
+        expect: {loaded: *oldest, checkpoints: [[1], [2], [3], [4], [5], [6], [7], [8], [9]]}
+      - run: {upper: 10}
+        expect: {loaded: *oldest, checkpoints: [[1], [2], [3], [4], [5], [6], [7], [8], [9], [10]]}
+      - run: {upper: 11}
+        expect:
+          loaded: *oldest
+          checkpoints: [[1], [2], [3], [4], [5], [6], [7], [8], [9], [10], [11]]
+      - run: {upper: 12}
+        expect:
+          loaded: *oldest
+          checkpoints: [[1], [2], [3], [4], [5], [6], [7], [8], [9], [10], [11], [12]]
+
   - name: ids, ticks and whole rows may repeat
     steps:
       - deliver: {movements: [[a, 1, 100], [a, 1, 100], [b, 1, 200], [a, 2, 100]]}
@@ -92,6 +124,22 @@ cases:
         or_else: {loaded: [[a, 1, 100]], checkpoints: [[1]]}
       - run: {upper: 4}
         expect: *finished
+
+  - name: a kill after several loads leaves all of the last or none
+    steps:
+      - deliver: {movements: [[a, 1, 100], [b, 4, 200]]}
+      - run: {upper: 1}
+        expect: {loaded: [[a, 1, 100]], checkpoints: [[1]]}
+      - run: {upper: 2}
+        expect: {loaded: [[a, 1, 100]], checkpoints: [[1], [2]]}
+      - run: {upper: 3}
+        expect: &third {loaded: [[a, 1, 100]], checkpoints: [[1], [2], [3]]}
+      - run: {upper: 4}
+        kill_before: each
+        expect: &fourth {loaded: [[a, 1, 100], [b, 4, 200]], checkpoints: [[1], [2], [3], [4]]}
+        or_else: *third
+      - run: {upper: 4}
+        expect: *fourth
 
   - name: a load that cannot read its source changes nothing
     steps:

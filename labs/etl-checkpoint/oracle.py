@@ -7,16 +7,17 @@ from random import Random
 from straggler.core.cases import Expectation, Holds, Tables
 from straggler.core.steps import Deliver, Drop, Replace, Row, Run, Step, input_rows
 
-IDS = ["a", "a", "b", "c", "A ", "01", "o'k", "é", ""]
+IDS = ["a", "a", "b", "c", "A ", "01", "o'k", "é", "", "_", "%"]
 CENTS = [0, 1, -1, 100, 100, -2575, 10**18 - 1]
 
 
 def generate(rng: Random, pool: Random) -> list[Step]:
     large = rng.random() < 0.05
     stride = 5000 if large else rng.choice([3, 3, 3, 500])
+    loads = rng.randint(15, 30) if rng.random() < 0.03 else rng.randint(1, 3)
     watermark = 0
     steps: list[Step] = []
-    for number in range(1 if large else rng.randint(1, 3)):
+    for number in range(1 if large else loads):
         upper = max(1, watermark + rng.randint(-1, stride))
         if not number and rng.random() < 0.15:
             upper += 1_700_000_000_000

@@ -60,12 +60,12 @@ cases:
 
   - name: a live row is replaced only by a higher version
     steps:
-      - replace: {delivery: [[a, 2, 10.00, false], [b, 2, 20.00, false]]}
+      - replace: {delivery: [[a, 2, 10.00, false], [b, 2, 20.00, false], [c, 2, 30.00, false]]}
       - run: {}
-        expect: {model: [[a, 2, 10.00, false], [b, 2, 20.00, false]]}
-      - replace: {delivery: [[a, 1, 99.00, false], [b, 3, 25.00, false]]}
+        expect: {model: [[a, 2, 10.00, false], [b, 2, 20.00, false], [c, 2, 30.00, false]]}
+      - replace: {delivery: [[a, 1, 99.00, false], [b, 3, 25.00, false], [c, 3, 30.00, false]]}
       - run: {}
-        expect: {model: [[a, 2, 10.00, false], [b, 3, 25.00, false]]}
+        expect: {model: [[a, 2, 10.00, false], [b, 3, 25.00, false], [c, 3, 30.00, false]]}
 
   - name: an id that is absent from a delivery is left alone
     steps:
@@ -107,6 +107,20 @@ cases:
     steps:
       - replace:
           delivery: &unusual
-            [[a, 2, null, true], [A, 1, 9999999999999999.99, false], ["a ", 1, -0.01, false]]
+            - [a, 2, null, true]
+            - [A, 1, 9999999999999999.99, false]
+            - ["a ", 1, -0.01, false]
+            - ["b%", 2, null, true]
       - run: {}
         expect: {model: *unusual}
+      - replace: {delivery: [["_", 1, 1.00, false], [bc, 1, 2.00, false], ["%", 3, null, true]]}
+      - run: {}
+        expect:
+          model:
+            - [a, 2, null, true]
+            - [A, 1, 9999999999999999.99, false]
+            - ["a ", 1, -0.01, false]
+            - ["b%", 2, null, true]
+            - ["_", 1, 1.00, false]
+            - [bc, 1, 2.00, false]
+            - ["%", 3, null, true]

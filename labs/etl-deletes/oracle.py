@@ -7,7 +7,7 @@ from random import Random
 from straggler.core.cases import Expectation, Holds
 from straggler.core.steps import Deliver, Replace, Row, Run, Step, input_rows
 
-IDS = ["a", "b", "A", "a ", " a", "1", "01", "o'k", ""]
+IDS = ["a", "b", "A", "a ", " a", "1", "01", "o'k", "", "_", "%"]
 VERSIONS = [0, 1, 2, 3, 9, 10, 11, 100, 40_000, 2_000_000_000]
 CENTS = [None, None, 0, 1, -1, 1010, 1010, -2575, 10**18 - 1, -12345678901234567]
 

@@ -38,6 +38,32 @@ cases:
           upper: 12
         returns: {window: [8, 12], ids: [a, b], versions: [3, 3]}
 
+  - name: two versions of an id may share a tick
+    steps:
+      - call:
+          rows:
+            - {id: a, version: 2, tick: 9}
+            - {id: a, version: 1, tick: 9}
+            - {id: b, version: 1, tick: 9}
+            - {id: b, version: 3, tick: 9}
+          watermark: 10
+          lookback: 2
+          upper: 12
+        returns: {window: [8, 12], ids: [a, b], versions: [2, 3]}
+
+  - name: a version in the window is read, even if it also lies outside
+    steps:
+      - call:
+          rows:
+            - {id: a, version: 2, tick: 9}
+            - {id: a, version: 2, tick: 13}
+            - {id: b, version: 1, tick: 7}
+            - {id: b, version: 1, tick: 10}
+          watermark: 10
+          lookback: 2
+          upper: 12
+        returns: {window: [8, 12], ids: [a, b], versions: [2, 1]}
+
   - name: a higher version outside the window is not read
     steps:
       - call:
@@ -88,6 +114,19 @@ cases:
           lookback: 2
           upper: 12
         returns: {window: [8, 12], ids: [A, a, "a "], versions: [2, 1, 3]}
+
+  - name: any string is an id, the empty one too
+    steps:
+      - call:
+          rows:
+            - {id: ab, version: 4, tick: 9}
+            - {id: "a_", version: 3, tick: 9}
+            - {id: "%", version: 2, tick: 9}
+            - {id: "", version: 1, tick: 9}
+          watermark: 10
+          lookback: 2
+          upper: 12
+        returns: {window: [8, 12], ids: ["", "%", "a_", ab], versions: [1, 2, 3, 4]}
 
   - name: a repeated row changes nothing
     steps:
@@ -160,6 +199,18 @@ cases:
           lookback: 1
           upper: 0
         returns: {window: [-2, 0], ids: [a, b], versions: [1, 1]}
+
+  - name: the whole window may be negative
+    steps:
+      - call:
+          rows:
+            - {id: a, version: 1, tick: -4}
+            - {id: b, version: 1, tick: -2}
+            - {id: c, version: 1, tick: -1}
+          watermark: -3
+          lookback: 1
+          upper: -2
+        returns: {window: [-4, -2], ids: [a, b], versions: [1, 1]}
 
   - name: a lookback of zero is allowed
     steps:

@@ -8,7 +8,7 @@ from typing import Any
 from straggler.core.cases import Expectation, Raises, Returns
 from straggler.core.steps import Call, Step
 
-IDS = ["a", "b", "c", "A", "B", "a ", " a", "m9", "m10", "9", "10", "09", "é", ""]
+IDS = ["a", "b", "c", "A", "B", "a ", " a", "m9", "m10", "9", "10", "09", "é", "", "_", "%"]
 VERSIONS = [0, 1, 2, 3, 9, 10, 11, 100, 2**53, 2**53 + 1]
 
 

@@ -1,4 +1,4 @@
-# Each new value of the var costs dbt a parse, so the cases share three days.
+# Each new value of the var costs dbt a parse, so the cases share five days.
 cases:
   - name: the first run loads only its own day
     steps:
@@ -67,6 +67,20 @@ cases:
             - [a, 2024-02-29, cash, 1.00]
             - [b, 2024-03-01, cash, 2.00]
             - [c, 2024-03-02, cash, 3.00]
+
+  - name: the same day of another month or year is another day, even in the future
+    steps:
+      - replace:
+          movements: &alike
+            - [a, 2024-03-01, cash, 1.00]
+            - [b, 2024-04-01, cash, 2.00]
+            - [c, 2096-03-01, cash, 3.00]
+      - run: {run_date: 2024-03-01}
+        expect: {model: [[a, 2024-03-01, cash, 1.00]]}
+      - run: {run_date: 2024-04-01}
+        expect: {model: [[a, 2024-03-01, cash, 1.00], [b, 2024-04-01, cash, 2.00]]}
+      - run: {run_date: 2096-03-01}
+        expect: {model: *alike}
 
   - name: other days stay as they were, even if the source has changed them
     steps:
@@ -137,6 +151,7 @@ cases:
           movements: &unusual
             - [a, 2024-03-01, null, null]
             - [A, 2024-03-01, "", 0.00]
+            - ["_", 2024-03-01, "%", 0.01]
             - ["a ", 2024-03-01, " Cash", -9999999999999999.99]
       - run: {run_date: 2024-03-01}
         expect: {model: *unusual}

@@ -9,13 +9,14 @@ from random import Random
 from straggler.core.cases import Expectation, Holds
 from straggler.core.steps import Drop, Replace, Row, Run, Step, input_rows
 
-IDS = ["a", "b", "c", "A", "a ", "1", "01", "o'k", ""]
+IDS = ["a", "b", "c", "A", "a ", "1", "01", "o'k", "", "_", "%"]
 PORTFOLIOS = ["cash", "cash", "bonds", "Cash ", "", None]
 CENTS = [None, 0, 1, -1, 1010, 1010, -2575, 10**18 - 1, -12345678901234567]
 
 
 def generate(rng: Random, pool: Random) -> list[Step]:
-    days = rng.sample(_days(pool), rng.randint(2, 3))
+    first, *others = _days(pool)
+    days = [first, *rng.sample(others, rng.randint(1, 2))]
     large = rng.random() < 0.05
     ids = [f"m{n}" for n in range(300)] if large else rng.sample(IDS, rng.randint(1, 3))
 
@@ -50,9 +51,9 @@ def generate(rng: Random, pool: Random) -> list[Step]:
 
 
 def _days(pool: Random) -> list[date]:
-    """Three days across a new year, and days that share only a part of their date with one."""
+    """A new year's day, its neighbours, and days that share only a part of its date."""
     first = date(pool.randint(2015, 2025), 1, 1)
-    neighbours = [first + timedelta(days=offset) for offset in (-1, 0, 1)]
+    neighbours = [first + timedelta(days=offset) for offset in (0, -1, 1)]
     return [*neighbours, first.replace(month=2), first.replace(year=1999), first.replace(year=2099)]
 
 

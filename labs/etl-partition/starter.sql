@@ -7,4 +7,4 @@
 
 select movement_id, business_date, portfolio, amount
 from {{ source('raw', 'movements') }}
-where business_date = date '{{ var("run_date") }}'
+where business_date = date '{{ var('run_date') }}'

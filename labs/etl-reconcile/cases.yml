@@ -34,11 +34,12 @@ cases:
   - name: exact copies are duplicated, and reported once
     steps:
       - replace:
-          approved: [[a, cash, 1.00], [b, cash, 2.00]]
+          approved: [[a, cash, 1.00], [b, cash, 2.00], [c, cash, 3.00]]
           published:
             [[a, cash, 1.00], [a, cash, 1.00], [b, cash, 2.00], [b, cash, 2.00], [b, cash, 2.00]]
+      - deliver: {published: [[c, cash, 3.00], [c, cash, 3.00], [c, cash, 3.00], [c, cash, 3.00]]}
       - run: {}
-        expect: {model: [[a, duplicated], [b, duplicated]]}
+        expect: {model: [[a, duplicated], [b, duplicated], [c, duplicated]]}
 
   - name: copies that differ are duplicated, and not also mismatched
     steps:
@@ -148,6 +149,33 @@ cases:
         expect:
           model:
             [[a, missing], [A, unexpected], ["a ", unexpected], [b, mismatched], [c, mismatched]]
+
+  - name: ids and portfolios are plain text, not patterns or numbers
+    steps:
+      - replace:
+          approved:
+            - ["a_", cash, 1.00]
+            - [bc, cash, 1.00]
+            - ["1", cash, 1.00]
+            - [d, "c_sh", 1.00]
+            - [e, cash, 1.00]
+          published:
+            - [ab, cash, 1.00]
+            - ["b%", cash, 1.00]
+            - ["01", cash, 1.00]
+            - [d, cash, 1.00]
+            - [e, "%", 1.00]
+      - run: {}
+        expect:
+          model:
+            - ["a_", missing]
+            - [bc, missing]
+            - ["1", missing]
+            - [ab, unexpected]
+            - ["b%", unexpected]
+            - ["01", unexpected]
+            - [d, mismatched]
+            - [e, mismatched]
 
   - name: either side may be empty, or both
     steps:

@@ -8,10 +8,11 @@ from random import Random
 from straggler.core.cases import Expectation, Holds
 from straggler.core.steps import Replace, Row, Run, Step, input_rows
 
-IDS = ["a", "b", "c", "d", "A", "a ", " a", "1", "01", "o'k", "é", ""]
+IDS = ["a", "b", "c", "d", "A", "a ", " a", "1", "01", "o'k", "é", "", "_", "%"]
 # Values that are often made to stand in for NULL are here as real values.
 PORTFOLIOS = [None, None, None, "cash", "bonds", "Cash", "cash ", "", " ", "-", "n/a", "unknown"]
 CENTS = [None, None, None, 0, 1, -1, -100, 1010, -1010, -99900, -999900, 10**17 + 1, 10**17 + 2]
+COPIES = [0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 11]
 
 
 def generate(rng: Random, pool: Random) -> list[Step]:
@@ -26,7 +27,7 @@ def generate(rng: Random, pool: Random) -> list[Step]:
     def copy(row: Row) -> Row:
         other = drawn(row["id"])
         if row["portfolio"] and rng.random() < 0.15:
-            lookalike = rng.choice([row["portfolio"].swapcase(), row["portfolio"] + " "])
+            lookalike = rng.choice([row["portfolio"].swapcase(), row["portfolio"] + " ", "%"])
             return {**row, "portfolio": lookalike}
         changed = rng.choice([[], [], ["portfolio"], ["amount"], ["portfolio", "amount"]])
         return {**row, **{column: other[column] for column in changed}}
@@ -35,7 +36,7 @@ def generate(rng: Random, pool: Random) -> list[Step]:
     for _ in range(rng.randint(1, 3)):
         rows = [drawn(key) for key in ids]
         approved = [row for row in rows if rng.random() < 0.8]
-        published = [copy(row) for row in rows for _ in range(rng.choice([0, 1, 1, 1, 1, 2, 3, 4]))]
+        published = [copy(row) for row in rows for _ in range(rng.choice(COPIES))]
         rng.shuffle(published)
         steps += [Replace("approved", approved), Replace("published", published), Run()]
     return steps

@@ -10,15 +10,21 @@ cases:
   - name: a touched day is totalled from all of its movements
     steps:
       - replace:
-          movements: [[a, 2024-03-01, 1.00], [b, 2024-03-01, 2.00]]
-          changes: [[a, null, 2024-03-01], [b, null, 2024-03-01]]
+          movements: [[a, 2024-03-01, 1.00], [b, 2024-03-01, 2.00], ["_", 2024-03-02, 4.00]]
+          changes: [[a, null, 2024-03-01], [b, null, 2024-03-01], ["_", null, 2024-03-02]]
       - run: {}
-        expect: {model: [[2024-03-01, 2, 3.00]]}
+        expect: {model: [[2024-03-01, 2, 3.00], [2024-03-02, 1, 4.00]]}
+      # Only a corrected amount touches 2 March.
       - replace:
-          movements: [[a, 2024-03-01, 1.00], [b, 2024-03-01, 5.00], [c, 2024-03-01, 1.00]]
-          changes: [[b, 2024-03-01, 2024-03-01], [c, null, 2024-03-01]]
+          movements:
+            - [a, 2024-03-01, 1.00]
+            - [b, 2024-03-01, 5.00]
+            - [c, 2024-03-01, 1.00]
+            - ["_", 2024-03-02, 6.00]
+          changes:
+            [[b, 2024-03-01, 2024-03-01], [c, null, 2024-03-01], ["_", 2024-03-02, 2024-03-02]]
       - run: {}
-        expect: {model: [[2024-03-01, 3, 7.00]]}
+        expect: {model: [[2024-03-01, 3, 7.00], [2024-03-02, 1, 6.00]]}
 
   - name: a correction that changes the day updates both days
     steps:

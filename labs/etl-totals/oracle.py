@@ -8,7 +8,7 @@ from random import Random
 from straggler.core.cases import Expectation, Holds
 from straggler.core.steps import Replace, Row, Run, Step, input_rows
 
-IDS = ["a", "b", "c", "d", "A", "a ", "1", "01"]
+IDS = ["a", "b", "c", "d", "A", "a ", "1", "01", "_", "%"]
 OFFSETS = [0, 1, 2, 3, 31, 366, -9000, 30_000]
 CENTS = [0, 1, -1, 1010, 1010, -1010, 2575]
 LARGE_CENTS = [12345678901234567, -98765432109876543]

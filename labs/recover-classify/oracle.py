@@ -7,8 +7,8 @@ from random import Random
 from straggler.core.cases import Expectation, Holds
 from straggler.core.steps import Replace, Row, Run, Step, input_rows
 
-IDS = ["a", "b", "c", "d", "e", "A", "a ", "1", "01", "o'k", "é", ""]
-CHECKSUMS = [None, "9f", "9f", "9f", "9F", "9f ", "09", "9", ""]
+IDS = ["a", "b", "c", "d", "e", "A", "a ", "1", "01", "o'k", "é", "", "_", "%"]
+CHECKSUMS = [None, "9f", "9f", "9f", "9F", "9f ", "09", "9", "", "9_"]
 STATES = ["success", "failed", "running", "queued"]
 FOUND = ["complete", "complete", "nothing", "nothing", "nothing", "partial", "unreachable"]
 SOURCES = ["bucket", "catalog", "Bucket", "replica"]
@@ -35,7 +35,7 @@ def generate(rng: Random, pool: Random) -> list[Step]:
                     "seen_in": rng.choice(SOURCES),
                     "found": (found := rng.choice(FOUND)),
                     "checksum": rng.choice([checksum, rng.choice(CHECKSUMS)])
-                    if found in ("complete", "partial")
+                    if found in ("complete", "partial") or rng.random() < 0.3
                     else None,
                 }
                 for seen_at in rng.sample(TIMES, rng.choice([0, 1, 1, 1, 2, 2, 3]))

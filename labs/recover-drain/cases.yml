@@ -42,6 +42,48 @@ cases:
           hours:
             - {hour: 21, cents: 350, complete: true}
 
+  - name: the watermark may close an hour in more than one job
+    steps:
+      - call:
+          segments:
+            - {job: old, hour: 21, part: 0, cents: 300, closed_by: watermark}
+            - {job: new, hour: 21, part: 0, cents: 500, closed_by: watermark}
+        returns:
+          files: {21/old/0: 300, 21/new/0: 500}
+          hours:
+            - {hour: 21, cents: 800, complete: true}
+
+  - name: part 10 comes after part 9
+    steps:
+      - call:
+          segments:
+            - {job: old, hour: 21, part: 0, cents: 1, closed_by: null}
+            - {job: old, hour: 21, part: 1, cents: 1, closed_by: null}
+            - {job: old, hour: 21, part: 2, cents: 1, closed_by: null}
+            - {job: old, hour: 21, part: 3, cents: 1, closed_by: null}
+            - {job: old, hour: 21, part: 4, cents: 1, closed_by: null}
+            - {job: old, hour: 21, part: 5, cents: 1, closed_by: null}
+            - {job: old, hour: 21, part: 6, cents: 1, closed_by: null}
+            - {job: old, hour: 21, part: 7, cents: 1, closed_by: null}
+            - {job: old, hour: 21, part: 8, cents: 1, closed_by: null}
+            - {job: old, hour: 21, part: 9, cents: 1, closed_by: null}
+            - {job: old, hour: 21, part: 10, cents: 1, closed_by: watermark}
+        returns:
+          files:
+            21/old/0: 1
+            21/old/1: 1
+            21/old/2: 1
+            21/old/3: 1
+            21/old/4: 1
+            21/old/5: 1
+            21/old/6: 1
+            21/old/7: 1
+            21/old/8: 1
+            21/old/9: 1
+            21/old/10: 1
+          hours:
+            - {hour: 21, cents: 11, complete: true}
+
   - name: a segment that is written again counts once
     steps:
       - call:

@@ -98,6 +98,8 @@ cases:
       - deliver: {notices: [[n1, cards], ["o'k", cards]]}
       - run: {}
         expect: {received: [[n1, cards], ["o'k", cards]], sent: [[n1], ["o'k"]]}
-      - deliver: {notices: [[N1, cards]]}
+      - deliver: {notices: [[N1, cards], ["n_", cards], ["%", cards]]}
       - run: {}
-        expect: {received: [[n1, cards], ["o'k", cards], [N1, cards]], sent: [[n1], ["o'k"], [N1]]}
+        expect:
+          received: [[n1, cards], ["o'k", cards], [N1, cards], ["n_", cards], ["%", cards]]
+          sent: [[n1], ["o'k"], [N1], ["n_"], ["%"]]

@@ -33,6 +33,7 @@ cases:
             - [a, 1, cards, 70.00, 2026-03-31 09:00:00]
             - [b, 1, cards, 5.00, 2026-03-31 18:00:01]
             - [c, 1, retail, 5.00, 2026-03-31 20:15:00]
+            - [d, 1, cards, 5.00, 2026-04-01 09:00:00]
       - run: {}
         expect:
           model:
@@ -174,16 +175,20 @@ cases:
           approved:
             - [cards, 0.40]
             - [retail, 900000000000000.01]
+            - ["c_rds", 0.00]
           movements:
             - [a, 1, cards, 0.10, 2026-03-31 09:00:00]
             - [b, 1, cards, 0.10, 2026-03-31 09:00:00]
             - [c, 1, cards, 0.20, 2026-03-31 09:00:00]
             - [d, 1, retail, 900000000000000.02, 2026-03-31 09:00:00]
+            - ["_", 2, "ret%", 0.01, 2026-03-30 23:00:00]
       - run: {}
         expect:
           model:
             - [cards, 0.40, 0.40, agrees]
             - [retail, 900000000000000.01, 900000000000000.02, differs]
+            - ["c_rds", 0.00, 0.00, agrees]
+            - ["ret%", 0.00, 0.01, differs]
 
   - name: each run uses the cut-off that it is given
     steps:

@@ -8,8 +8,8 @@ from random import Random
 from straggler.core.cases import Expectation, Holds
 from straggler.core.steps import Replace, Row, Run, Step, input_rows
 
-IDS = ["a", "b", "c", "d", "e", "A", "a ", "1", "01", "o'k"]
-PORTFOLIOS = ["cards", "retail", "treasury", "Cards", "cards ", ""]
+IDS = ["a", "b", "c", "d", "e", "A", "a ", "1", "01", "o'k", "_", "%"]
+PORTFOLIOS = ["cards", "retail", "treasury", "Cards", "cards ", "", "%"]
 CENTS = [0, 1, -1, 10, 20, 1010, 1010, -1010, 10**16 + 1]
 CUT_OFF = datetime(2026, 3, 31, 18)
 TIMES = [CUT_OFF + timedelta(seconds=n) for n in (-400_000, -3600, -1, 0, 0.001, 1, 9000, 90_000)]
