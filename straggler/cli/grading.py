@@ -46,7 +46,7 @@ def practise_all(invocation: Invocation, seed: int, as_json: bool) -> int:
     labs = Catalog(invocation.labs).all()
     workspace = Workspace.at(invocation.home)
     workspace.add_starters(labs)
-    results = _grade_each(labs, workspace.answer, seed, as_json)
+    results = _grade_each(labs, workspace.answer, Pool(), seed, as_json)
     for lab, result in zip(labs, results, strict=True):
         progress.note_result(workspace, lab, result)
     if not as_json:
@@ -64,7 +64,7 @@ def check_solutions(invocation: Invocation, seed: int, as_json: bool, everything
     say = note if as_json else show
     say("Checking the lab itself. These are our solutions, not your work.", "")
     chosen = [lab for lab in labs if everything or not lab.spec.extra]
-    results = _grade_each(chosen, lambda lab: lab.solution, seed, as_json)
+    results = _grade_each(chosen, lambda lab: lab.solution, Pool(trusted=True), seed, as_json)
 
     if broken := [result for result in results if result.verdict != Verdict.PASS]:
         say("", *result_lines(broken[0], invocation.program)[:-1])
@@ -80,7 +80,7 @@ def audit_labs(invocation: Invocation, lab_ids: Sequence[str], seed: int, as_jso
     labs = [catalog.find(lab_id) for lab_id in lab_ids] or catalog.all()
     say = note if as_json else show
     lines = []
-    with Pool() as pool:
+    with Pool(trusted=True) as pool:
         for lab in labs:
             for line in audit(lab, pool, seed):
                 lines.append(line)
@@ -93,10 +93,10 @@ def audit_labs(invocation: Invocation, lab_ids: Sequence[str], seed: int, as_jso
 
 
 def _grade_each(
-    labs: Sequence[Lab], answer: Callable[[Lab], Path], seed: int, as_json: bool
+    labs: Sequence[Lab], answer: Callable[[Lab], Path], pool: Pool, seed: int, as_json: bool
 ) -> list[LabResult]:
     results = []
-    with Pool() as pool:
+    with pool:
         for number, lab in enumerate(labs, 1):
             with progress_bar(f"{lab.id} (lab {number} of {len(labs)})") as advance:
                 results.append(grade(lab, answer(lab), pool, seed=seed, progress=advance))

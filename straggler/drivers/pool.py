@@ -21,7 +21,8 @@ DEFAULT_SIZE = min(2, os.cpu_count() or 1)
 class Seat:
     """A place for one worker, which is started or replaced when it has to be."""
 
-    def __init__(self) -> None:
+    def __init__(self, trusted: bool) -> None:
+        self._trusted = trusted
         self._worker: Worker | None = None
         self._lock = threading.Lock()
         self._closed = False
@@ -31,7 +32,7 @@ class Seat:
             if self._closed:
                 raise OwnFault("The work was interrupted.")
             worker = self._worker
-            if worker and worker.spec is not spec and not worker.is_fit_for_reuse:
+            if worker and worker.spec is not spec and not worker.is_fit_for_reuse(self._trusted):
                 worker.end()
             if not worker or not worker.alive:
                 worker = self._worker = Worker()
@@ -61,8 +62,9 @@ class Seat:
 
 
 class Pool:
-    def __init__(self, size: int = DEFAULT_SIZE) -> None:
-        self.seats = [Seat() for _ in range(size)]
+    def __init__(self, size: int = DEFAULT_SIZE, *, trusted: bool = False) -> None:
+        """`trusted` is for a lab's own answers, which leave the interpreter as they found it."""
+        self.seats = [Seat(trusted) for _ in range(size)]
         self._threads = ThreadPoolExecutor(size)
 
     def __enter__(self) -> Self:

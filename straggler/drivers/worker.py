@@ -58,10 +58,9 @@ class Worker:
     def alive(self) -> bool:
         return not self._ended
 
-    @property
-    def is_fit_for_reuse(self) -> bool:
+    def is_fit_for_reuse(self, trusted: bool) -> bool:
         """What one answer did, or left in memory, must not be held against the next."""
-        if self._ended or not self.spec or self.spec.runs_python:
+        if self._ended or not self.spec or (self.spec.runs_python and not trusted):
             return False
         try:
             return psutil.Process(self._process.pid).memory_info().rss < REUSABLE_MEMORY

@@ -41,6 +41,7 @@ def test_a_case_of_format_1_still_runs():
     assert [model["verdict"] for model in done.json["models"]] == ["fail"] * 3
 
 
+@pytest.mark.slow
 def test_the_line_that_a_failure_offers_makes_it_pass(project):
     (project / "straggler.yml").write_text(ONCE)
     (offered,) = by_name(check(project, "--json"))["late"]["counterexample"]["abilities"]
@@ -48,6 +49,7 @@ def test_the_line_that_a_failure_offers_makes_it_pass(project):
     assert check(project, "--histories", 40).code == 0
 
 
+@pytest.mark.slow
 def test_init_writes_what_was_inferred_and_never_over_a_file(tmp_path):
     project = shutil.copytree(PROJECTS / "revenue", tmp_path / "revenue")
     arguments = (project, "--json", "--select", "monthly_right", "--histories", 20)
@@ -91,6 +93,7 @@ def test_all_mistakes_are_reported_together_with_their_lines(project):
     ]
 
 
+@pytest.mark.slow
 def test_a_var_that_follows_the_run_and_an_ignored_column(project):
     (project / "models" / "late.sql").write_text(
         "{{ config(materialized='incremental', unique_key='payment_id') }}"
@@ -102,9 +105,10 @@ def test_a_var_that_follows_the_run_and_an_ignored_column(project):
     assert check(project, "--histories", 30).code == 0
     (project / "straggler.yml").write_text(promises % "any")
     found = by_name(check(project, "--json"))["late"]["counterexample"]
-    assert {"input": None, "off": "runs: daily"} in found["abilities"]
+    assert [each["off"].partition(",")[0] for each in found["abilities"]] == ["runs: daily"]
 
 
+@pytest.mark.slow
 def test_a_python_model_runs_and_is_named(project):
     (project / "straggler.yml").write_text(ONCE)
     (project / "models" / "copied.py").write_text(

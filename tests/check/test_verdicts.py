@@ -18,6 +18,7 @@ def assert_verdicts(done, right, wrong):
         assert (name, found["runs"] <= 3, found["changes"] <= 4) == (name, True, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("project", "model"), [("sessions", "sessions"), ("revenue", "monthly"), ("shop", "orders")]
 )

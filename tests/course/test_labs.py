@@ -6,6 +6,7 @@ import pytest
 
 from straggler.course.audit import audit
 from straggler.course.catalog import Catalog
+from straggler.drivers.pool import Pool
 
 LABS = Catalog().all()
 each_lab = pytest.mark.parametrize(
@@ -15,6 +16,13 @@ each_lab = pytest.mark.parametrize(
         for lab in LABS
     ],
 )
+
+
+@pytest.fixture(scope="module")
+def pool():
+    """One worker, since the rest of the tests are using the other core."""
+    with Pool(1, trusted=True) as pool:
+        yield pool
 
 
 @each_lab
