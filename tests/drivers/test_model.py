@@ -5,6 +5,7 @@ from textwrap import dedent
 import pytest
 
 from straggler.core.steps import Deliver, Drop, Run, SetClock
+from straggler.drivers.dbt.fixed_config import has_fixed_config
 from straggler.drivers.specs import ModelSpec
 
 EVENTS = "{{ source('raw', 'events') }}"
@@ -77,6 +78,24 @@ def test_a_config_built_from_a_var_follows_the_var(opened):
     assert tables(record)[-1] == [(1,), (2,), (3,)]
 
 
+@pytest.mark.parametrize(
+    ("source", "fixed"),
+    [
+        ("select {{ var('n') }}", True),
+        ("""{{ config(pre_hook=["select {{ var('n') }}"]) }} select {{ var('n') }}""", True),
+        ("{{ config(pre_hook='select ' ~ var('n')) }}", False),
+        ("{% set n = var('n') %} {{ config(alias=n) }}", False),
+        ("{% if var('n') %} {{ config(materialized='table') }} {% endif %}", False),
+        ("{{ config(materialized='table') if var('n') }}", False),
+        ("{% do config.set('alias', var('n')) %}", False),
+        ("{% call set_sql_header(config) %} {{ var('n') }} {% endcall %}", False),
+        ("{{ config(", False),
+    ],
+)
+def test_which_models_need_only_one_parse(source, fixed):
+    assert has_fixed_config(source) is fixed
+
+
 def test_a_failed_run_keeps_only_what_it_committed(opened):
     source = """
         {{ config(materialized='incremental', pre_hook={"transaction": %s, "sql":
@@ -86,6 +105,13 @@ def test_a_failed_run_keeps_only_what_it_committed(opened):
     steps = [deliver((1, 1)), Run(), Drop("events"), Run()]
     assert tables(opened(source % "true").perform(steps))[-1] == [(1, 1)]
     assert tables(opened(source % "false").perform(steps))[-1] == []
+
+
+def test_what_a_model_logs_is_kept_and_dbts_own_log_is_not(opened):
+    worker = opened(
+        "{% if execute %}{{ log('one', info=true) }}{{ print('two') }}{% endif %} select 1"
+    )
+    assert worker.perform([Run()]).printed.split() == ["one", "two"]
 
 
 def test_a_hook_that_changes_the_source_is_seen(opened):

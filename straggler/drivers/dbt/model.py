@@ -13,6 +13,7 @@ from straggler.core.steps import InputChange, Run, SetClock, Step
 from straggler.core.tables import Table, compare
 from straggler.drivers.dbt.database import CATALOG, Database
 from straggler.drivers.dbt.explain import explain_failure, explain_message, shorten
+from straggler.drivers.dbt.fixed_config import has_fixed_config
 from straggler.drivers.dbt.inputs import Inputs
 from straggler.drivers.dbt.project import PROFILE, ParseFailed, Project
 from straggler.drivers.dbt.runs import Runs
@@ -34,7 +35,7 @@ class ModelDriver:
         }
         models = _write_project(folder / "project", list(spec.inputs))
         self._database = Database(folder)
-        self._project = Project(models.parent, folder)
+        self._project = Project(models.parent, folder, parse_once=has_fixed_config(spec.source))
 
         # Parsing dbt's own macros is most of a first parse. It is done before the answer is in
         # place, so that neither its time nor its failure is blamed on the answer.

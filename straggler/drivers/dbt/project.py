@@ -1,7 +1,6 @@
 """Parses and runs one dbt project, many times, in this process."""
 
 import json
-import os
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
@@ -11,15 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import time_machine
-from dbt.adapters.base.impl import DEFAULT_BASE_BEHAVIOR_FLAGS
 from dbt.cli.main import dbtRunner
-from dbt.env_vars import KNOWN_ENGINE_ENV_VARS
-from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.invocation import get_invocation_id
-from dbt_common.tests import enable_test_caching
 
 from straggler.drivers.dbt.database import CATALOG, Database
 from straggler.drivers.dbt.environment import Conversation
+from straggler.drivers.dbt.reuse import forget_last_invocation, prepare_process
 
 PROFILE = "straggler"
 Vars = Mapping[str, Any]
@@ -29,19 +25,8 @@ _QUIET = [
     *("--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"),
     *("--no-use-colors", "--no-version-check"),
 ]
-_BUILT_IN_BEHAVIOUR_FLAGS = len(DEFAULT_BASE_BEHAVIOR_FLAGS)
 
-# The user's own dbt settings, such as DBT_FULL_REFRESH, must not reach a verdict. Other variables
-# stay, since a project may read them with `env_var`.
-for _name in [name for each in KNOWN_ENGINE_ENV_VARS for name in (each.name, each.old_name)]:
-    os.environ.pop(_name or "", None)
-os.environ.pop("DBT_RECORDER_MODE", None)
-
-# Despite its name, this only makes dbt keep its parsed Jinja and its list of plugins. With it, a
-# whole second parse is cheap enough to do for each setting of the vars.
-enable_test_caching()
-# dbt walks the stack for each of its flags on each run, to name a module in a log line.
-BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
+prepare_process()
 
 
 class ParseFailed(Exception):
@@ -74,8 +59,10 @@ class Project:
         scratch: Path,
         adjust: Callable[[Any], None] = lambda _: None,
         target: str = "dev",
+        parse_once: bool = False,
     ) -> None:
-        """`adjust` may change each manifest once it is parsed."""
+        """`adjust` may change each manifest. `parse_once` says that no config depends on a var."""
+        self._parse_once = parse_once
         self._adjust = adjust
         self._parsed: dict[str, tuple[Any, dict[str, bytes]]] = {}
         self._places = [
@@ -90,6 +77,8 @@ class Project:
     def manifest(self, variables: Vars) -> Any:
         """A manifest keeps the `config()` of its parse, so each setting of the vars has its own."""
         spelt = spell(variables)
+        if self._parse_once and self._parsed:
+            self._parsed[spelt] = next(iter(self._parsed.values()))
         if spelt not in self._parsed:
             result = self.invoke(["parse", "--vars", spelt])
             if not result.success:
@@ -129,19 +118,12 @@ class Project:
         return outcome, conversation, get_invocation_id()
 
     def invoke(self, arguments: Sequence[str], manifest: Any = None) -> Any:
-        # Each invocation appends to this list, and later ones would pay for it.
-        del DEFAULT_BASE_BEHAVIOR_FLAGS[_BUILT_IN_BEHAVIOUR_FLAGS:]
-        return dbtRunner(manifest, [_echo]).invoke([*arguments, *self._places, *_QUIET])
+        forget_last_invocation()
+        return dbtRunner(manifest).invoke([*arguments, *self._places, *_QUIET])
 
 
 def spell(variables: Vars) -> str:
     return json.dumps(variables, sort_keys=True, default=str)
-
-
-def _echo(event: Any) -> None:
-    """Keep what a model logs for debugging, and none of dbt's own log."""
-    if event.info.name in ("JinjaLogInfo", "PrintEvent"):
-        print(event.info.msg)
 
 
 def _outcome(result: Any, conversation: Conversation, manifest: Any) -> RunOutcome:
