@@ -1,6 +1,6 @@
 """The warehouse's daily step at two sizes of history, side by side in one run.
 
-    python benchmarks/warehouse.py [--days 20 200] [--steps 5] [--only merge|build]
+    python -m benchmarks.warehouse [--days 20 200] [--steps 5] [--only merge|build]
 
 docs/warehouse-performance.md gives the method. Exits 1 when a target is missed.
 """

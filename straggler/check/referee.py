@@ -61,7 +61,7 @@ class Referee:
     """Takes a history one event at a time. A refused event leaves it as it was."""
 
     def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+        self.rules = rules
         self.history: list[Event] = []
         self.uses: list[list[Use]] = []
         self.last_run: datetime | None = None
@@ -85,7 +85,7 @@ class Referee:
                 self.evolved[event.input].append(event.column)
                 self._load.append(event)
             else:
-                uses = self._accept_change(event, self._rules.inputs[event.input])
+                uses = self._accept_change(event, self.rules.inputs[event.input])
         except _Refused:
             return False
         self.history.append(event)
@@ -100,10 +100,10 @@ class Referee:
         if self.last_run:
             _require(run.clock > self.last_run)
             if (run.clock.date() - self.last_run.date()).days > 1:
-                _require(not self._rules.daily)
+                _require(not self.rules.daily)
                 yield Use(abilities.SKIPPED_DAY)
             elif any(at.date() < run.clock.date() for at in arrivals):
-                _require(not self._rules.same_day_only)
+                _require(not self.rules.same_day_only)
                 yield Use(abilities.OVERNIGHT)
 
     def _forgive_early_children(self) -> None:
@@ -111,7 +111,7 @@ class Referee:
         for place in range(len(self.history) - len(self._load), len(self.history)):
             change = self.history[place]
             if isinstance(change, Change):
-                promise = self._rules.inputs[change.input]
+                promise = self.rules.inputs[change.input]
                 row = row_of(change, promise)
                 if all(
                     self._parents(link, row[column]) != [] for column, link in promise.links.items()
@@ -158,7 +158,7 @@ class Referee:
         return [Use(ability, change.input, remark) for ability, remark in found]
 
     def _arrival_uses(self, change: Change, promise: InputPromise) -> Iterator[Found]:
-        _require(change.at >= self.newest.get(promise.clock, self._rules.earliest))
+        _require(change.at >= self.newest.get(promise.clock, self.rules.earliest))
         if not self.last_run:
             return
         seen = self._newest_seen.get(promise.clock)
@@ -169,7 +169,7 @@ class Referee:
         if tied and not change.erases:
             yield abilities.TIE, "ties with the last load"
         if change.at <= self.last_run and not (tied and change.at == seen and not change.erases):
-            _require(len({each.clock for each in self._rules.inputs.values()}) > 1 and stamps)
+            _require(len({each.clock for each in self.rules.inputs.values()}) > 1 and stamps)
             yield abilities.LAGGING_FEED, "its feed lags"
 
     def _first_uses(
@@ -181,7 +181,7 @@ class Referee:
             yield abilities.LATE_ROW, f"{tell_duration(delay)} late"
         numbered = len(promise.key) == 1 and isinstance(key[0], int)
         borrowed = (
-            self._rules.is_referred_to(promise.name) or set(promise.key) & promise.links.keys()
+            self.rules.is_referred_to(promise.name) or set(promise.key) & promise.links.keys()
         )
         keys = [other for other in self._keys[change.input] if other != (None,)]
         if numbered and not borrowed and any(other > key for other in keys):
@@ -222,8 +222,8 @@ class Referee:
     def _value_uses(
         self, change: Change, row: Row, promise: InputPromise, is_first: bool
     ) -> Iterator[Found]:
-        _require(change.changed <= change.at and change.event >= self._rules.earliest)
-        _require(change.changed >= self._rules.earliest)
+        _require(change.changed <= change.at and change.event >= self.rules.earliest)
+        _require(change.changed >= self.rules.earliest)
         delay = _delay(change.changed, change.at, promise.changed_at, promise)
         _require(delay <= promise.changes_late_by)
         if delay > ZERO:
@@ -248,7 +248,7 @@ class Referee:
             if not parents:
                 _require(link.may_lag)
                 yield abilities.LATE_REFERENCE, f"its {link.input} row has not come"
-            if self._rules.inputs[link.input].stamps:
+            if self.rules.inputs[link.input].stamps:
                 comes_with_parent.append(not parents or parents[0] in self._load)
         if is_first and comes_with_parent and not any(comes_with_parent) and not promise.stamps:
             yield abilities.LATE_CHILD, "its parent came in an earlier load"
