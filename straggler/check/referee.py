@@ -216,7 +216,8 @@ class Referee:
             free = {*promise.mutable, *promise.tombstone, promise.version}
             free |= {promise.arrival, promise.changed_at}
             _require(all(other_row.get(c) == row.get(c) for c in {*row, *other_row} - free))
-        if not _is_tombstone(change, promise) and not _is_tombstone(newest, promise):
+        any_live = any(not _is_tombstone(each, promise) for each in earlier)
+        if any_live and not _is_tombstone(change, promise):
             yield abilities.UPDATE, "a correction" if change.version > newest.version else ""
 
     def _value_uses(

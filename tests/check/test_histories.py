@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from straggler.check import abilities
@@ -117,6 +117,17 @@ def assert_row_kept(row, earlier, promise):
             assert row["version"] > other["version"] or promise.out_of_order
 
 
+@example(
+    replace(
+        PLAIN,
+        changes_late_by=2 * DAY,
+        out_of_order=True,
+        deletes={"status": "gone"},
+        links={"shop": Link("shops", "id", may_lag=False)},
+    ),
+    False,
+    0,
+)
 @given(promises, st.booleans(), st.integers(0, 999))
 def test_whatever_is_tried_keeps_the_promises(promise, daily, seed):
     world = world_of(promise, daily)

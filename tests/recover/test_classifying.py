@@ -53,6 +53,7 @@ def classed(connection, states, looks):
         ([], [look("nothing"), look("unreachable", at="21:50")], "unresolved", "unreachable"),
         ([], [look("nothing"), look("complete", 5, "9f")], "unresolved", "looks_conflict"),
         ([], [look("nothing", 3)], "unresolved", "looks_conflict"),
+        ([], [look("nothing", None, "9f")], "unresolved", "looks_conflict"),
         (["success"], [], "unresolved", "not_observed"),
     ],
 )
@@ -96,8 +97,15 @@ def test_the_model_agrees_with_the_labs_oracle(connection):
             for r in rows["intervals"]
         ]
         history += [Attempt(interval_id=r["id"], state=r["state"]) for r in rows["history"]]
+        # The model is stricter than the lab in one way, which has its own case above: to it, a look
+        # that found nothing and yet has a checksum contradicts itself.
         looks += [
-            Look(interval_id=r["id"], observed_at=r["seen_at"], found=r["found"], checksum=r["sum"])
+            Look(
+                interval_id=r["id"],
+                observed_at=r["seen_at"],
+                found=r["found"],
+                checksum=None if r["found"] == "nothing" else r["sum"],
+            )
             for r in rows["looks"]
         ]
         for row in oracle["expect"](steps)[-1].tables["model"]:
