@@ -81,7 +81,11 @@ def test_the_warehouse_passes():
 @pytest.mark.parametrize(
     ("model", "old", "new"),
     [
-        ("movements", "'delivered_at') }}\n", "'delivered_at') }} and not is_deleted\n"),
+        (
+            "movements",
+            "'delivered_at') }}\n",
+            "'delivered_at') }} {% if is_incremental() %} and not is_deleted {% endif %}\n",
+        ),
         (
             "daily_positions",
             "declared=\"select business_date from {{ ref('dirty_days') }}\"",
