@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
-EXTRAS := dev,solver,spark
+EXTRAS := dev,airflow,delta,solver,spark
 
 .PHONY: install install-all verify test test-all lint bench
 

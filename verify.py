@@ -9,7 +9,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-NEEDED = ("dbt", "duckdb", "psutil", "pydantic", "rich", "sqlglot", "time_machine", "typer", "yaml")
+NEEDED = (
+    *("check_jsonschema", "cronsim", "dbt", "duckdb", "filelock", "psutil", "pydantic", "rich"),
+    *("sqlglot", "tenacity", "time_machine", "typer", "watchfiles", "yaml"),
+)
 
 if __name__ == "__main__":
     supported = (3, 11) <= sys.version_info[:2] <= (3, 13)

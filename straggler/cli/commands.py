@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from straggler.cli import recovering, tool_commands
+from straggler.cli import recovering, refreshing, scheduling, tool_commands
 from straggler.cli.options import AsJson
 from straggler.core.errors import BadInput
 
@@ -182,3 +182,5 @@ def audit(
 
 app.add_typer(tool_commands.app)
 app.add_typer(recovering.app)
+app.add_typer(scheduling.app)
+app.add_typer(refreshing.app)

@@ -3,10 +3,10 @@
 import json
 import sys
 from collections.abc import Mapping
-from importlib.util import find_spec
 from pathlib import Path
 
 from straggler.core.errors import BAD_INPUT_EXIT, UNCHECKED_EXIT, BadInput
+from straggler.core.extras import lacking
 from straggler.tools.planner import plan as planner
 from straggler.tools.planner.policy import schedule
 from straggler.tools.planner.request import MAX_BYTES, Request, read_request
@@ -33,12 +33,8 @@ def plan(
 
 
 def _search(request: Request, chart: bool, seconds: float) -> int:
-    if not find_spec("ortools"):
-        print(
-            "unchecked: --search needs the solver extra. In the checkout, run `make install-all`,\n"
-            'or: python -m pip install -c requirements.txt -e ".[solver]"',
-            file=sys.stderr,
-        )
+    if wanted := lacking("solver"):
+        print(f"unchecked: --search needs {wanted}", file=sys.stderr)
         return UNCHECKED_EXIT
 
     from straggler.tools.planner.search import answer, explain, search

@@ -10,8 +10,11 @@ from straggler.core.steps import Step, actions
 from straggler.core.tables import Difference, Table, compare
 from straggler.core.values import same
 
-Judge = Callable[[Sequence[Step], Sequence[Observation]], str | None]
-"""Given a case so far and its observations, says what rule the last action broke, if any."""
+Judge = Callable[[Sequence[Step], Sequence[Observation]], str | Finding | None]
+"""Given a case so far and its observations, says what rule the last action broke, if any.
+
+A sentence is a `fail`. A finding can name a line, or be `unchecked`.
+"""
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,8 @@ def judge_case(
         seen = record.observations[number]
         found = _judge_observation(expectation, seen, outputs)
         if not found and judge:
-            broken_rule = judge(case.steps[: place + 1], record.observations[: number + 1])
-            found = Finding(Verdict.FAIL, broken_rule) if broken_rule else None
+            said = judge(case.steps[: place + 1], record.observations[: number + 1])
+            found = Finding(Verdict.FAIL, said) if isinstance(said, str) else said
         if found:
             return replace(found, place=place)
     return _error(record.cut_short) if record.cut_short else None

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from straggler.core.errors import UNCHECKED_EXIT
+from straggler.core.records import Observation
 from straggler.core.steps import Step
-from straggler.core.tables import Difference
+from straggler.core.tables import Difference, Table
 
 
 class Verdict(StrEnum):
@@ -56,6 +57,10 @@ class CaseResult:
     generated: bool = False
     real_runs: int = 0
     replayed_runs: int = 0
+    observations: Sequence[Observation] = ()
+    """Like the steps, these are kept for a failure only."""
+    timeline: Table | None = None
+    """The lab's own telling of the steps, a row to a moment, in place of the usual story."""
 
     @property
     def verdict(self) -> Verdict:

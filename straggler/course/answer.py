@@ -4,11 +4,16 @@ from pathlib import Path
 
 from straggler.core.records import Problem
 from straggler.course.lab import Lab
+from straggler.drivers.airflow.spec import DagSpec
+from straggler.drivers.delta.spec import SinkSpec
+from straggler.drivers.document.spec import DocumentSpec
 from straggler.drivers.protocol import CutShort
+from straggler.drivers.spark.spec import StreamSpec
 from straggler.drivers.specs import FunctionSpec, ModelSpec, Outside, ProgramSpec, Spec
 
 MAX_BYTES = 1_000_000
-_LANGUAGES = {".py": "Python", ".sql": "SQL"}
+_LANGUAGES = {".py": "Python", ".sql": "SQL", ".yml": "YAML", ".yaml": "YAML"}
+_ENGINES = {"document": DocumentSpec, "airflow": DagSpec, "spark": StreamSpec, "delta": SinkSpec}
 
 
 def read_answer(lab: Lab, path: Path) -> str:
@@ -39,11 +44,13 @@ def read_answer(lab: Lab, path: Path) -> str:
 
 def spec_for(lab: Lab, source: str) -> Spec:
     spec = lab.spec
+    outputs = {name: output.columns for name, output in spec.outputs.items()}
+    rig_path = lab.folder / "rig.py"
+    rig = rig_path.read_text(encoding="utf-8") if rig_path.exists() else ""
     match spec.driver:
         case "function":
-            return FunctionSpec(source, spec.function, spec.parameters)
+            return FunctionSpec(source, spec.function, spec.parameters, rig)
         case "program":
-            outputs = {name: output.columns for name, output in spec.outputs.items()}
             outside = None
             if spec.outside:
                 service = (lab.folder / "outside.py").read_text(encoding="utf-8")
@@ -53,3 +60,7 @@ def spec_for(lab: Lab, source: str) -> Spec:
             )
         case "dbt":
             return ModelSpec(source, lab.id.replace("-", "_"), lab.suffix, spec.inputs)
+        case engine:
+            return _ENGINES[engine](
+                source, spec.function, spec.parameters, spec.inputs, outputs, spec.settings, rig
+            )

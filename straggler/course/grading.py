@@ -7,6 +7,7 @@ from pathlib import Path
 
 from straggler.core.cases import Case
 from straggler.core.errors import BadInput, explain_fault
+from straggler.core.extras import lacking
 from straggler.core.results import CaseResult, Finding, LabResult, Verdict
 from straggler.course.answer import read_answer, spec_for
 from straggler.course.declared import declared_cases
@@ -21,6 +22,7 @@ REAL_GENERATED_RUNS = 30
 """Generated cases go through dbt itself until they have made this many runs."""
 
 NOT_RUN = Finding(Verdict.UNCHECKED, "Not run, since the answer could not finish an earlier case.")
+NOT_INSTALLED = "what it needs is not installed"
 
 Progress = Callable[[int, int], None]
 """Told how many cases are done, and how many there are."""
@@ -39,6 +41,9 @@ def grade(
     source = ""
     try:
         source = read_answer(lab, path)
+        if wanted := lab.spec.extra and lacking(lab.spec.extra):
+            finding = Finding(Verdict.UNCHECKED, f"This lab needs {wanted}")
+            return LabResult(lab.id, path, source, seed, [CaseResult(NOT_INSTALLED, finding)])
         oracle = Oracle.load(lab)
         declared = [case for case in declared_cases(lab) if only in (None, case.name)]
         generated = [] if only else oracle.generated_cases(seed, lab.spec.generated)
@@ -69,6 +74,7 @@ class _Grading:
             self._attempt,
             [(case, False) for case in declared],
             stop_at=lambda each: bool(each.record.cut_short),
+            most_workers=self._trial.spec.most_workers,
         )
         results = [each.result for each in tried]
         results += [CaseResult(case.name, NOT_RUN) for case in declared[len(tried) :]]
@@ -86,6 +92,7 @@ class _Grading:
                 for case, runs in zip(cases, runs_before, strict=False)
             ],
             stop_at=lambda each: bool(each.result.finding),
+            most_workers=self._trial.spec.most_workers,
         )
         results = [each.result for each in tried]
         # Each try at shrinking a case that hangs would cost a whole time limit.

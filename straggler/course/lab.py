@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -24,22 +24,35 @@ class OutsideSpec(BaseModel):
     tables: list[str]
 
 
+class Idea(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    assumption: str
+    """What an answer that fails these cases has most likely taken for granted."""
+    cases: list[str] = []
+
+
 class LabSpec(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     title: str
     track: str
     order: int
-    driver: Literal["function", "program", "dbt"]
-    extra: str | None = None
+    driver: Literal["function", "program", "dbt", "document", "airflow", "spark", "delta"]
+    extra: Literal["airflow", "delta", "solver", "spark"] | None = None
     function: str = ""
     parameters: list[str] = []
     inputs: dict[str, dict[str, str]] = {}
     outputs: dict[str, OutputSpec] = {}
     outside: OutsideSpec | None = None
+    settings: dict[str, Any] = {}
     generated: int = Field(ge=0)
     starter_fails: str
     hints: list[str] = Field(min_length=1)
+    ideas: list[Idea] = []
+    """The first also stands for every case that none of them names."""
+    stretch: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Loads a lab's `oracle.py`, and turns what it generates into cases."""
 
 import runpy
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -8,7 +9,9 @@ from typing import Any
 
 from straggler.core.cases import Case, Expectation
 from straggler.core.checks import Judge
+from straggler.core.records import Observation
 from straggler.core.steps import Step
+from straggler.core.tables import Table
 from straggler.course.lab import Lab
 
 
@@ -19,9 +22,13 @@ class Oracle:
     allows: Callable[[Sequence[Step]], bool]
     judge: Judge | None
     describe: Callable[[Mapping[str, Any]], str] | None
+    timeline: Callable[[Sequence[Step], Sequence[Observation]], Table | None] | None
 
     @classmethod
     def load(cls, lab: Lab) -> "Oracle":
+        # What several oracles share is in the package `rules`, beside the labs.
+        if str(lab.folder.parent) not in sys.path:
+            sys.path.append(str(lab.folder.parent))
         names = runpy.run_path(str(lab.folder / "oracle.py"))
         return cls(
             names["generate"],
@@ -29,6 +36,7 @@ class Oracle:
             names["allows"],
             names.get("judge"),
             names.get("describe"),
+            names.get("timeline"),
         )
 
     def case(self, name: str, steps: Sequence[Step]) -> Case:

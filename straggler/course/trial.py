@@ -82,9 +82,15 @@ class Trial:
         )
         if finding:
             steps = case.steps if finding.place is None else case.steps[: finding.place + 1]
-            remarks = self._remarks(steps, record)
+            seen = record.observations[: len(actions(steps))]
             result = replace(
-                result, finding=finding, steps=steps, remarks=remarks, printed=record.printed
+                result,
+                finding=finding,
+                steps=steps,
+                remarks=self._remarks(steps, record),
+                printed=record.printed,
+                observations=seen,
+                timeline=self.oracle.timeline(steps, seen) if self.oracle.timeline else None,
             )
         return Tried(result, record)
 

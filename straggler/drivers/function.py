@@ -11,7 +11,7 @@ from typing import Any
 from straggler.core.records import Observation
 from straggler.core.steps import Call, Step
 from straggler.core.values import Opaque, same
-from straggler.drivers.python_answer import load_function, problem_from
+from straggler.drivers.python_answer import load_function, load_rig, problem_from
 from straggler.drivers.specs import FunctionSpec
 
 DEEPEST_VALUE = 20
@@ -21,6 +21,7 @@ LONGEST_COLLECTION = 100_000
 class FunctionDriver:
     def __init__(self, spec: FunctionSpec, folder: Path) -> None:
         self._spec = spec
+        self._rig = load_rig(spec.rig).get("call")
 
     def perform(self, steps: Sequence[Step], folder: Path, replay: bool) -> Iterator[Observation]:
         function = load_function(self._spec.source, self._spec.function, self._spec.parameters)
@@ -29,6 +30,8 @@ class FunctionDriver:
             yield self._call(function, step.arguments)
 
     def _call(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> Observation:
+        if self._rig:
+            return self._call_in_rig(self._rig, function, deepcopy(arguments))
         given = {name: deepcopy(arguments[name]) for name in self._spec.parameters}
         returned = problem = None
         try:
@@ -37,6 +40,14 @@ class FunctionDriver:
             problem = problem_from(error)
         changed = [name for name, value in given.items() if not same(plain(value), arguments[name])]
         return Observation(problem, returned=returned, changed_inputs=tuple(changed))
+
+    def _call_in_rig(
+        self, rig: Callable[..., Any], function: Callable[..., Any], arguments: Mapping[str, Any]
+    ) -> Observation:
+        try:
+            return Observation(returned=plain(rig(function, arguments)))
+        except BaseException as error:
+            return Observation(problem_from(error))
 
 
 def plain(value: object, enclosing: tuple[int, ...] = ()) -> Any:

@@ -32,10 +32,10 @@ class Seat:
             if self._closed:
                 raise OwnFault("The work was interrupted.")
             worker = self._worker
-            if worker and worker.spec is not spec and not worker.is_fit_for_reuse(self._trusted):
+            if worker and worker.spec is not spec and not worker.is_fit_for(spec, self._trusted):
                 worker.end()
             if not worker or not worker.alive:
-                worker = self._worker = Worker()
+                worker = self._worker = Worker(spec.sees_environment)
         if worker.spec is not spec:
             worker.open(spec)
         return worker
@@ -82,6 +82,7 @@ class Pool:
         work: Callable[[Seat, Job], Outcome],
         jobs: Sequence[Job],
         stop_at: Callable[[Outcome], bool] = lambda _: False,
+        most_workers: int | None = None,
     ) -> list[Outcome]:
         """The outcomes in order, up to and including the first that `stop_at` accepts.
 
@@ -106,7 +107,8 @@ class Pool:
                 if stop_at(outcomes[number]):
                     stops.append(number)
 
-        running = [self._threads.submit(take_jobs, seat) for seat in self.seats[: len(jobs)]]
+        seats = self.seats[:most_workers][: len(jobs)]
+        running = [self._threads.submit(take_jobs, seat) for seat in seats]
         for thread in running:
             # Waiting in short spells lets Ctrl-C through on Windows.
             while not wait([thread], timeout=0.2).done:

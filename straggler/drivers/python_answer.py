@@ -46,6 +46,13 @@ def load_function(source: str, name: str, parameters: Sequence[str]) -> Callable
     return function
 
 
+def load_rig(source: str) -> dict[str, Any]:
+    """What a lab's `rig.py` defines. It is our code, so a mistake in it is no answer's fault."""
+    module = sys.modules["rig"] = ModuleType("rig")
+    exec(compile(source, "<rig>", "exec", dont_inherit=True), vars(module))
+    return vars(module)
+
+
 def problem_from(
     error: BaseException, in_answer: Callable[[str], bool] = FILENAME.__eq__
 ) -> Problem:

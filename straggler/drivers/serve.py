@@ -8,6 +8,7 @@ import pkgutil
 import queue
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
 import threading
@@ -21,6 +22,12 @@ from straggler.drivers import protocol
 from straggler.drivers.specs import Spec
 
 Request = tuple[str, tuple[Any, ...]]
+_FOLLOWING = threading.Lock()
+# Its input ends when the worker does. The pause lets the worker's children finish dying.
+_REMOVE_WHEN_ALONE = (
+    "import shutil, sys, time; sys.stdin.read(); time.sleep(0.2);"
+    "shutil.rmtree(sys.argv[1], ignore_errors=True)"
+)
 
 
 class _Server:
@@ -85,23 +92,41 @@ class _Server:
 
 
 def _listen(requests: BinaryIO, inbox: queue.SimpleQueue[Request], home: Path) -> None:
-    """Pass requests on. If the parent is killed outright, clean up and follow it."""
-    with contextlib.suppress(EOFError):
+    try:
         while True:
             inbox.put(pickle.load(requests))
-    shutil.rmtree(home, ignore_errors=True)
-    if sys.platform != "win32":
-        os.killpg(0, signal.SIGKILL)
-    os._exit(1)
+    finally:
+        _follow_parent(home)
 
 
-def main() -> None:
-    home = Path.cwd()
+def _follow_parent(home: Path) -> None:
+    """The parent was killed outright. The folder goes last, when nothing can still write to it."""
+    with _FOLLOWING:
+        try:
+            _janitor = subprocess.Popen(
+                [sys.executable, "-I", "-c", _REMOVE_WHEN_ALONE, str(home)],
+                stdin=subprocess.PIPE,
+                cwd=home.parent,
+                start_new_session=sys.platform != "win32",
+            )
+        finally:
+            if sys.platform != "win32":
+                os.killpg(0, signal.SIGKILL)
+            os._exit(1)
+
+
+def main(folder: str) -> None:
+    home = Path(folder)
+    home.mkdir(mode=0o700)
+    os.chdir(home)
     # The pipes move to other descriptors, so that an answer's print and input cannot reach them.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     inbox: queue.SimpleQueue[Request] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox, home), daemon=True).start()
     server = _Server(home, replies)
-    while True:
-        server.answer(*inbox.get())
+    try:
+        while True:
+            server.answer(*inbox.get())
+    except BrokenPipeError:
+        _follow_parent(home)

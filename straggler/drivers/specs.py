@@ -41,6 +41,12 @@ class Spec:
     driver: ClassVar[str]
     """The class that opens it, as `module:name`. It is imported in the worker only."""
     limits: ClassVar[Limits]
+    most_workers: ClassVar[int | None] = None
+    """Set where starting the engine twice would cost more than it saves."""
+    shares_worker: ClassVar[bool] = True
+    """Whether a worker that has run another kind of spec may be used, and the other way round."""
+    sees_environment: ClassVar[bool] = False
+    """Whether the worker gets the user's environment variables. A lab's answer never does."""
 
     @property
     def runs_python(self) -> bool:
@@ -56,6 +62,26 @@ class FunctionSpec(Spec):
     source: str
     function: str
     parameters: Sequence[str]
+    rig: str = ""
+    """Python that defines `call(function, arguments)`, to give the function more than data."""
+
+    @property
+    def runs_python(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class EngineSpec(Spec):
+    """An answer that another engine reads or runs, with all that its `lab.yml` gives."""
+
+    source: str
+    function: str
+    parameters: Sequence[str]
+    inputs: Mapping[str, Columns]
+    outputs: Mapping[str, Columns]
+    settings: Mapping[str, Any]
+    rig: str
+    """The lab's `rig.py`, if it has one. Each driver says what it defines."""
 
     @property
     def runs_python(self) -> bool:
@@ -106,6 +132,7 @@ class ModelSpec(Spec):
 class ProjectSpec(Spec):
     driver = "straggler.drivers.dbt.user_project:ProjectDriver"
     limits = Limits(cpu_seconds=120, waiting_seconds=60, memory_bytes=4000 * MEGABYTE)
+    sees_environment = True
 
     folder: Path
     vars: Mapping[str, Any]

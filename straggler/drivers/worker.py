@@ -4,6 +4,7 @@ import contextlib
 import os
 import pickle
 import queue
+import secrets
 import shutil
 import signal
 import subprocess
@@ -16,11 +17,11 @@ from typing import Any
 
 import psutil
 
-import straggler
 from straggler.core.errors import OwnFault
 from straggler.core.records import Observation, Problem, Record
 from straggler.core.steps import Step
 from straggler.drivers import protocol
+from straggler.drivers.environment import environment, import_path
 from straggler.drivers.meter import Meter, family, flood
 from straggler.drivers.protocol import CutShort
 from straggler.drivers.specs import MEGABYTE, Limits, Spec
@@ -31,25 +32,25 @@ OPENING_LIMITS = Limits(cpu_seconds=300, waiting_seconds=120, memory_bytes=4000 
 REUSABLE_MEMORY = 450 * MEGABYTE
 _GONE = "gone"
 _START = (
-    "import sys; sys.path.insert(0, sys.argv.pop());"
-    "from straggler.drivers.serve import main; main()"
+    "import sys; sys.path[:] = sys.argv[2:]; del sys.argv[2:];"
+    "from straggler.drivers.serve import main; main(sys.argv.pop())"
 )
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, sees_environment: bool) -> None:
         self.spec: Spec | None = None
-        self._home = Path(tempfile.mkdtemp(prefix="straggler-"))
+        # The worker makes the folder, so that there is never one without a process to remove it.
+        self._home = Path(tempfile.gettempdir(), f"straggler-{secrets.token_hex(6)}")
         self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self._ending = threading.Lock()
         self._ended = False
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, str(Path(straggler.__file__).parent.parent)],
+            [sys.executable, "-P", "-c", _START, str(self._home), *import_path()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            cwd=self._home,
-            env=_environment(self._home),
+            env=environment(self._home, sees_environment),
             start_new_session=sys.platform != "win32",
         )
         threading.Thread(target=self._listen, daemon=True).start()
@@ -58,9 +59,15 @@ class Worker:
     def alive(self) -> bool:
         return not self._ended
 
-    def is_fit_for_reuse(self, trusted: bool) -> bool:
+    def is_fit_for(self, spec: Spec, trusted: bool) -> bool:
         """What one answer did, or left in memory, must not be held against the next."""
-        if self._ended or not self.spec or (self.spec.runs_python and not trusted):
+        last = self.spec
+        if self._ended or not last or (last.runs_python and not trusted):
+            return False
+        shared = last.shares_worker and spec.shares_worker
+        if last.sees_environment != spec.sees_environment or not (
+            shared or last.driver == spec.driver
+        ):
             return False
         try:
             return psutil.Process(self._process.pid).memory_info().rss < REUSABLE_MEMORY
@@ -167,14 +174,3 @@ class Worker:
             return ""
         with (self._home / protocol.PRINTED_FILE).open("rb") as printed:
             return printed.read(PRINTED_BYTES_KEPT).decode(errors="replace")
-
-
-def _environment(home: Path) -> dict[str, str]:
-    return {
-        **os.environ,
-        **dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(home)),
-        "DO_NOT_TRACK": "1",
-        "PYTHONHASHSEED": "0",
-        "PYTHONUTF8": "1",
-        "TZ": "UTC",
-    }

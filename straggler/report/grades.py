@@ -10,6 +10,7 @@ from straggler.core.results import CaseResult, Finding, LabResult, Verdict
 from straggler.report.differences import difference_lines
 from straggler.report.story import action_name, labelled, story_lines
 from straggler.report.text import clipped, headline, paragraph, printable
+from straggler.report.timeline import timeline_lines
 
 MOST_PRINTED_LINES = 8
 MOST_OTHER_FAILURES = 6
@@ -55,8 +56,8 @@ def result_lines(result: LabResult, program: str) -> list[Text]:
     told = not _fails_regardless(result, first)
     title = first.name if told else "the answer does not run"
     lines = [headline(first.verdict, f"{result.lab}: {title}"), Text()]
-    if told and first.steps:
-        lines += [*story_lines(first.steps, first.remarks), Text()]
+    if told and (history := _history_lines(first)):
+        lines += [*history, Text()]
     assert first.finding
     lines += [*paragraph(first.finding.summary), *_detail_lines(result, first), Text()]
     if others := failed[1:] if told else []:
@@ -85,6 +86,12 @@ def result_line(result: LabResult) -> Text:
     return headline(result.verdict, f"{result.lab}: {result.verdict}: {first.name}")
 
 
+def _history_lines(case: CaseResult) -> list[Text]:
+    if case.timeline is None:
+        return story_lines(case.steps, case.remarks)
+    return timeline_lines(case.timeline) if case.timeline.rows else []
+
+
 def _fails_regardless(result: LabResult, first: CaseResult) -> bool:
     """A mistake at one line that stops every case has nothing to do with any case's steps."""
     tried = [case for case in result.cases if case.verdict != Verdict.UNCHECKED]
@@ -107,7 +114,7 @@ def _message(result: LabResult, case: CaseResult) -> str:
     if not case.finding:
         return ""
     # The summary comes first and unwrapped, for programs that search it.
-    details = [*_detail_lines(result, case), Text(), *story_lines(case.steps, case.remarks)]
+    details = [*_detail_lines(result, case), Text(), *_history_lines(case)]
     return "\n".join([case.finding.summary, *(line.plain for line in details)]).rstrip()
 
 

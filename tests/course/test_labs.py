@@ -9,6 +9,12 @@ from straggler.course.catalog import Catalog
 from straggler.drivers.pool import Pool
 
 LABS = Catalog().all()
+LEAST_GENERATED = {
+    ("function", ".py"): 200,
+    ("dbt", ".sql"): 60,
+    ("airflow", ".py"): 2,
+    ("spark", ".py"): 2,
+}
 each_lab = pytest.mark.parametrize(
     "lab",
     [
@@ -36,7 +42,7 @@ def test_a_lab_is_complete(lab):
     assert len(list(lab.folder.glob("answers/right-*"))) >= 2
     assert len(lab.spec.hints) >= 3
     assert f"--practice {lab.id}" in lab.lesson.read_text(encoding="utf-8")
-    least = {("function", ".py"): 200, ("dbt", ".sql"): 60}.get((lab.spec.driver, lab.suffix), 30)
+    least = LEAST_GENERATED.get((lab.spec.driver, lab.suffix), 30)
     assert lab.spec.generated >= least
 
 

@@ -1,0 +1,5 @@
+"""The `refresh` command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The `schedule` command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,30 @@
+"""The optional parts of an installation, and what to say when one is absent."""
+
+import os
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
+MODULES = {"airflow": "airflow", "delta": "deltalake", "solver": "ortools", "spark": "pyspark"}
+
+
+def lacking(extra: str) -> str | None:
+    """What must be installed before the extra can be used, as words to follow "It needs"."""
+    wants = []
+    if not find_spec(MODULES[extra]):
+        wants.append(
+            f"the {extra} extra. In the checkout, run `make install-all`, or:\n"
+            f'python -m pip install -c requirements.txt -e ".[{extra}]"'
+        )
+    if extra == "spark" and not java_home():
+        wants.append(
+            "Java 17 or 21, on PATH or at JAVA_HOME. On Debian or Ubuntu:\n"
+            "sudo apt install default-jre-headless"
+        )
+    return "\nIt also needs ".join(wants) or None
+
+
+def java_home() -> Path | None:
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which("java", path=Path(home, "bin") if home else None)
+    return Path(java).resolve().parent.parent if java else None

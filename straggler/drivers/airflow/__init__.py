@@ -1,0 +1,1 @@
+"""Runs a file of DAGs on real Airflow."""

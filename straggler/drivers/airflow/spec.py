@@ -1,0 +1,12 @@
+"""What a worker is asked to open. The parent imports this, so it imports no engine."""
+
+from dataclasses import dataclass
+
+from straggler.drivers.specs import EngineSpec, Limits
+
+
+@dataclass(frozen=True)
+class DagSpec(EngineSpec):
+    driver = "straggler.drivers.airflow.driver:DagDriver"
+    limits = Limits(cpu_seconds=40, waiting_seconds=20)
+    shares_worker = False

@@ -1,0 +1,1 @@
+"""Runs a batch function that writes to real Delta tables."""

@@ -1,0 +1,1 @@
+"""Reads an answer that is a YAML document."""

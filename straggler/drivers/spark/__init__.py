@@ -1,0 +1,1 @@
+"""Runs a streaming query on real Spark."""
