@@ -8,6 +8,10 @@ sources:
           Rows come late, twice and out of order. Every file is held to these columns and types.
         config:
           loaded_at_field: delivered_at
+          # The bank delivers daily: one missed delivery warns, and two fail.
+          freshness:
+            warn_after: {count: 26, period: hour}
+            error_after: {count: 48, period: hour}
           meta:
             external_location: ../data/deliveries/*.parquet
         columns:

@@ -1,0 +1,1 @@
+"""Runs the warehouse's daily pipeline: load, dbt build, source freshness and a dashboard."""
