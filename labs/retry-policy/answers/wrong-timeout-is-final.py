@@ -1,0 +1,15 @@
+# Caught by: a stuck call is ended and tried again
+BRIEF = ConnectionError
+
+
+def with_retries(call, clock, retries, wait, timeout, limit):
+    deadline = clock.now() + limit
+    while True:
+        try:
+            return call(min(timeout, deadline - clock.now()))
+        except BRIEF:
+            if retries == 0 or clock.now() + wait >= deadline:
+                raise
+        clock.sleep(wait)
+        retries -= 1
+        wait *= 2
