@@ -1,0 +1,23 @@
+-- Caught by: a total may fall, even to zero
+{{ config(materialized='incremental', unique_key=['window_start', 'portfolio']) }}
+
+with newest as (
+    select * from {{ source('raw', 'updates') }}
+    qualify row_number() over (partition by window_start, portfolio order by total desc) = 1
+)
+
+select
+    batch_id,
+    window_start,
+    portfolio,
+    total
+from newest
+{% if is_incremental() %}
+    where not exists (
+        select 1 from {{ this }} as kept
+        where
+            kept.window_start = newest.window_start
+            and kept.portfolio = newest.portfolio
+            and kept.total >= newest.total
+    )
+{% endif %}
