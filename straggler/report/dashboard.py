@@ -3,8 +3,9 @@
 import base64
 import hashlib
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from pathlib import Path
+from typing import Literal
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -15,17 +16,17 @@ from straggler.report.text import counted, printable
 from straggler.tools.refresh.figures import Figures, Reconciliation, Run, Stragglers
 
 _TEMPLATES = Path(__file__).parent / "templates"
-_CLOCKS = {"real": "At", "given": "As of", "sample": "At the sample's own time,"}
+_CLOCKS = {"real": "at", "given": "as of", "sample": "at the sample's own time,"}
+State = Literal["good", "warn", "bad", "unknown"]
 
 
 @dataclass(frozen=True)
 class Tile:
-    id: str
-    title: str
     value: str
+    state: State
     detail: str
-    state: str
-    """`good`, `warn`, `bad` or `unknown`."""
+    time: datetime | None = None
+    """It ends the detail."""
 
 
 def dashboard_page(figures: Figures) -> str:
@@ -39,19 +40,17 @@ def dashboard_page(figures: Figures) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    late, runs = figures.stragglers.rows, figures.runs
+    late = figures.stragglers.rows
     return environment.get_template("dashboard.html.j2").render(
         vars(figures),
-        tiles=[
-            _age(figures),
-            _publication(figures),
-            _stragglers(figures.stragglers),
-            _reconciliation(figures.reconciliation),
-        ],
+        tiles={
+            "Age of the data": _age(figures),
+            "Latest run": _publication(figures),
+            "Stragglers": _stragglers(figures.stragglers),
+            "Reconciliation": _reconciliation(figures.reconciliation),
+        },
         late_scale=charts.TimeScale.over(t for r in late for t in (r.changed_at, r.delivered_at)),
-        run_scale=charts.TimeScale.over(
-            t for r in runs for t in (r.window_start, r.watermark, _reach(r))
-        ),
+        run_scale=_ledger_scale(figures),
         reach=_reach,
         charts=charts,
         words=words,
@@ -66,47 +65,51 @@ def _reach(run: Run) -> datetime | None:
     return min(filter(None, (run.as_of, run.watermark)), default=None)
 
 
+def _ledger_scale(figures: Figures) -> charts.TimeScale:
+    times = [t for run in figures.runs for t in (run.window_start, run.watermark, _reach(run))]
+    if any(run.window_start is None for run in figures.runs):
+        times += [datetime.combine(day, time.min) for day in figures.positions.days[:1]]
+    return charts.TimeScale.over(times)
+
+
 def _age(figures: Figures) -> Tile:
     newest, clock, limits = figures.published_up_to, figures.clock, figures.limits
     if not newest:
-        return Tile("age", "Age of the data", "No data", "No delivery is published.", "bad")
+        return Tile("No data", "bad", "No delivery has been published")
     age = clock.time - newest
-    detail = f"{_CLOCKS[clock.kind]} {words.moment(clock.time)}."
+    state: State
     if not limits:
-        state, verdict = "unknown", "Freshness was not checked."
+        state, verdict = "unknown", "Not checked for freshness,"
     elif limits.error_after is not None and age > limits.error_after:
-        state, verdict = "bad", f"Stale: the limit is {words.length(limits.error_after)}."
+        state, verdict = "bad", f"Stale (over {words.length(limits.error_after)})"
     elif limits.warn_after is not None and age > limits.warn_after:
-        state, verdict = "warn", f"Overdue: over {words.length(limits.warn_after)}."
+        state, verdict = "warn", f"Overdue (over {words.length(limits.warn_after)})"
     else:
-        state, verdict = "good", "Fresh."
-    return Tile("age", "Age of the data", words.length(age), f"{verdict} {detail}", state)
+        state, verdict = "good", "Fresh"
+    return Tile(words.length(age), state, f"{verdict} {_CLOCKS[clock.kind]}", clock.time)
 
 
 def _publication(figures: Figures) -> Tile:
-    run = figures.runs[0]
-    detail = f"The positions hold deliveries up to {words.moment(figures.published_up_to)}."
-    value, state = ("published", "good") if run.published else ("held back", "bad")
-    return Tile("publication", "Latest run", f"Run {run.number} {value}", detail, state)
+    run, newest = figures.runs[0], figures.published_up_to
+    detail = "The positions hold deliveries up to" if newest else "The positions are empty"
+    if run.published:
+        return Tile(f"Run {run.number} published", "good", detail, newest)
+    return Tile(f"Run {run.number} held back", "bad", detail, newest)
 
 
 def _stragglers(found: Stragglers) -> Tile:
     if found.waiting:
-        detail = "Nothing is published until they are taken in."
-        return Tile("waiting", "Stragglers", f"{found.waiting:,} waiting", detail, "bad")
-    detail = f"{counted(found.taken_in, 'row')} came beyond the lookback and got in."
-    return Tile("waiting", "Stragglers", "None waiting", detail, "good")
+        return Tile(f"{found.waiting:,} waiting", "bad", "They hold back every publication")
+    detail = f"The warehouse holds {counted(found.taken_in, 'row')} from beyond the lookback"
+    return Tile("None waiting", "good", detail)
 
 
 def _reconciliation(found: Reconciliation) -> Tile:
-    snapshot = f"the snapshot of {words.moment(found.cut_off)}"
     if wrong := sum(found.problems.values()):
-        value, detail, state = counted(wrong, "difference"), f"Against {snapshot}.", "bad"
-    elif not found.is_current:
-        value, detail, state = "Not compared", "The latest build stopped before it.", "unknown"
-    elif not found.agreed:
-        value, detail, state = "Not compared", "No approved movement could be compared.", "warn"
-    else:
-        value, state = "Agrees", "good"
-        detail = f"{counted(found.agreed, 'movement')}, against {snapshot}."
-    return Tile("agreement", "Reconciliation", value, detail, state)
+        return Tile(counted(wrong, "difference"), "bad", "From the snapshot of", found.cut_off)
+    if not found.is_current:
+        return Tile("Not compared", "unknown", "The latest build stopped before it")
+    if not found.agreed:
+        return Tile("Not compared", "warn", "No approved movement could be compared")
+    detail = f"On {counted(found.agreed, 'movement')}, with the snapshot of"
+    return Tile("Agrees", "good", detail, found.cut_off)

@@ -18,7 +18,7 @@ POSITION_REACH = 30
 BAND_HEIGHT = 140
 LEAST_HEIGHT = 2
 """One late row among thousands must still be seen."""
-MOST_TICKS = 5
+MOST_TICKS = 6
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def position_bars(portfolio: Portfolio, days: Sequence[date], largest: Decimal) 
 
 def day_ticks(days: Sequence[date]) -> list[tuple[float, str]]:
     step = -(-len(days) // MOST_TICKS) or 1
-    places = range(step // 2, len(days), step)
+    places = range(len(days) - 1, -1, -step)
     return [(round(100 * (place + 0.5) / len(days), 2), day(days[place])) for place in places]
 
 

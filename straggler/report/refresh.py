@@ -1,5 +1,7 @@
 """A refresh's stages, for the terminal and as JSON."""
 
+import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -126,5 +128,4 @@ def _freshness(found: Freshness) -> str:
 
 def _shortened(text: str) -> str:
     """Paths below the working directory are shown from there."""
-    here = Path.cwd()
-    return text if here == here.parent else text.replace(str(here / "_")[:-1], "")
+    return re.sub(rf"(?<!\S){re.escape(f'{Path.cwd()}{os.sep}')}", "", text)

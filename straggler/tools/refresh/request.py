@@ -36,7 +36,7 @@ class Request:
 
 
 def read_stages(names: Sequence[str]) -> list[str]:
-    """In the pipeline's order, however they were given. None means all."""
+    """In the pipeline's order, however they were given. No name means all."""
     for name in names:
         if name not in STAGES:
             raise BadInput(f"{name!r} is not a stage. The stages are {', '.join(STAGES)}.")

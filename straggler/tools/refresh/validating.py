@@ -19,6 +19,7 @@ from straggler.tools.refresh.contract import ARRIVAL, DELETED, KEY, VERSION, Col
 INCOMING = "incoming"
 """The table that holds the delivery being loaded."""
 CLOCK_SKEW = timedelta(minutes=5)
+_YEARS = "1900 and 9999"
 
 
 def read_delivery(
@@ -83,16 +84,20 @@ def _value(
 ) -> str:
     name, kind = source.column(column.name), column.kind
     text = source.text(name)
-    if kind == "varchar":
-        return text
-    if kind == "timestamp":
-        return time_column(connection, source, name, conventions).in_utc(conventions.timezone)
-
     decimal = re.fullmatch(r"decimal\(\d+, ?(\d+)\)", kind)
-    if kind == "date":
+    if kind == "varchar":
+        # It would make a second portfolio that looks just like the first.
+        value = rf"case when not regexp_matches({text}, '\p{{Cc}}') then {text} end"
+        why = "which holds a control character. Remove it."
+    elif kind == "timestamp":
+        moment = time_column(connection, source, name, conventions).in_utc(conventions.timezone)
+        value = f"case when year({moment}) between {_YEARS} then {moment} end"
+        why = f"whose year is not between {_YEARS}. Correct it."
+    elif kind == "date":
         moment = time_column(connection, source, name, conventions).sql
-        value = f"case when {moment}::time = time '00:00' then {moment}::date end"
-        why = "which has a time of day. Write the date alone, as 2026-03-31."
+        plain_date = f"{moment}::time = time '00:00' and year({moment}) between {_YEARS}"
+        value = f"case when {plain_date} then {moment}::date end"
+        why = f"which is not a bare date between {_YEARS}. Write it as 2026-03-31."
     elif decimal or kind in ("bigint", "integer"):
         spelling = survey(connection, source, name, conventions)
         spelling.refuse_doubt()
@@ -100,8 +105,8 @@ def _value(
         value = (
             f"case when {numbers.places(plain)} <= {places} then try_cast({plain} as {kind}) end"
         )
-        what = f"number of at most {places} decimal places" if places else "whole number"
-        why = f"which is not a {what} that fits the type {kind}."
+        what = f"a number with at most {places} decimal places" if places else "a whole number"
+        why = f"which does not fit the type {kind}. Write {what}."
     else:
         value = f"try_cast({text} as {kind})"
         why = f"which is not {'true or false' if kind == 'boolean' else f'a {kind}'}."
