@@ -8,5 +8,7 @@ from straggler.drivers.specs import EngineSpec, Limits
 @dataclass(frozen=True)
 class DagSpec(EngineSpec):
     driver = "straggler.drivers.airflow.driver:DagDriver"
-    limits = Limits(cpu_seconds=40, waiting_seconds=20)
+    limits = Limits(cpu_seconds=30, waiting_seconds=20)
+    # Two cases at once would race in an answer that keeps a file at a fixed path.
+    most_workers = 1
     shares_worker = False

@@ -1,0 +1,23 @@
+# Caught by: the first run fires on 4 March at 06:00, and one follows every day
+import pendulum
+from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator
+from airflow.sdk import DAG
+
+with DAG(
+    "hello",
+    schedule="0 6 * * *",
+    start_date=pendulum.datetime(2024, 3, 4, tz="Europe/London"),
+    catchup=True,
+):
+    say_hello = SQLExecuteQueryOperator(
+        task_id="say_hello",
+        conn_id="warehouse",
+        sql="insert into greetings values ('{{ ds }}', 'hello')",
+    )
+    say_goodbye = SQLExecuteQueryOperator(
+        task_id="say_goodbye",
+        conn_id="warehouse",
+        sql="insert into greetings values ('{{ ds }}', 'goodbye')",
+    )
+
+    say_hello >> say_goodbye

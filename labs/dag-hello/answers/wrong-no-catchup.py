@@ -1,0 +1,23 @@
+# Caught by: switched on late, it makes up each missed day under its own date
+from datetime import UTC, datetime
+
+from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator
+from airflow.sdk import DAG
+
+with DAG(
+    "hello",
+    schedule="0 6 * * *",
+    start_date=datetime(2024, 3, 4, tzinfo=UTC),
+):
+    say_hello = SQLExecuteQueryOperator(
+        task_id="say_hello",
+        conn_id="warehouse",
+        sql="insert into greetings values ('{{ ds }}', 'hello')",
+    )
+    say_goodbye = SQLExecuteQueryOperator(
+        task_id="say_goodbye",
+        conn_id="warehouse",
+        sql="insert into greetings values ('{{ ds }}', 'goodbye')",
+    )
+
+    say_hello >> say_goodbye

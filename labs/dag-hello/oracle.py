@@ -1,0 +1,62 @@
+"""Cases for dag-hello. The runs due are counted in whole days from the first."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from itertools import zip_longest
+from random import Random
+
+from rules.dag_runs import judge_runs, last_vars, only_parses
+from rules.dag_timeline import timeline as timeline
+from straggler.core.cases import Expectation, Holds, Judged
+from straggler.core.records import Observation
+from straggler.core.results import Finding
+from straggler.core.steps import Row, Run, SetClock, Step
+
+FIRST = datetime(2024, 3, 4, 6)
+DAY = timedelta(days=1)
+WORDS = {None: ["hello", "goodbye"], "say_goodbye": ["hello"], "say_hello": []}
+
+
+def generate(rng: Random, pool: Random) -> list[Step]:
+    steps: list[Step] = []
+    for days in sorted(rng.sample(range(-1, 7), 3)):
+        failing = rng.choice([None, None, "say_hello", "say_goodbye"])
+        steps.append(SetClock(FIRST + days * DAY + timedelta(minutes=rng.randint(1, 1400))))
+        steps.append(Run({"due": True, "fail": failing} if failing else {"due": True}))
+    return [*steps, Run()]
+
+
+def expect(steps: Sequence[Step]) -> list[Expectation]:
+    expectations: list[Expectation] = []
+    rows: list[Row] = []
+    now, tick = FIRST - DAY, FIRST
+    for step in steps:
+        if isinstance(step, SetClock):
+            now = step.at
+        elif isinstance(step, Run) and only_parses(step.vars):
+            expectations.append(Judged())
+        elif isinstance(step, Run):
+            failing = step.vars.get("fail") if tick <= now else None
+            while tick <= now:
+                rows = rows + [{"day": tick.date(), "word": word} for word in WORDS[failing]]
+                tick += DAY
+            expectations.append(Holds({"greetings": rows}, may_fail=bool(failing)))
+    return expectations
+
+
+def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | Finding | None:
+    given, seen = last_vars(steps), observations[-1]
+    wanted = [
+        FIRST.replace(tzinfo=UTC) + number * DAY for number in range(given.get("upcoming", 0))
+    ]
+    for number, (due, fires) in enumerate(zip_longest(wanted, seen.returned["upcoming"])):
+        if due != fires:
+            which = f"Run number {number + 1}" if number else "The first run"
+            actual = f"it fires at {fires:%Y-%m-%d %H:%M}" if fires else "there is none"
+            return f"{which} should fire at {due:%Y-%m-%d %H:%M} UTC, but {actual}."
+    return judge_runs(given, expect(steps)[-1], seen)
+
+
+def allows(steps: Sequence[Step]) -> bool:
+    clocks = [step.at for step in steps if isinstance(step, SetClock)]
+    return isinstance(steps[0], SetClock) and clocks == sorted(clocks)

@@ -1,0 +1,22 @@
+# Caught by: a bad or missing file fails the run, and the day stays as it was
+import os
+from datetime import UTC, datetime
+
+from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator
+from airflow.sdk import DAG
+
+LOAD = """
+    delete from movements where business_date = '{{ ds }}';
+    insert into movements
+    select '{{ ds }}', movement_id, portfolio, try_cast(amount as decimal(18, 2))
+    from read_csv('{{ params.data }}/landing/{{ ds }}.csv', header = true);
+"""
+
+with DAG(
+    "daily_movements",
+    schedule="@daily",
+    start_date=datetime(2024, 1, 1, tzinfo=UTC),
+    params={"data": os.environ["DATA"]},
+    default_args={"conn_id": "warehouse"},
+):
+    SQLExecuteQueryOperator(task_id="load", sql=LOAD)

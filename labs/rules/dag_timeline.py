@@ -1,0 +1,83 @@
+"""Tells a DAG lab's case: what was delivered, and how each run and its tasks ended."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import shorten
+from typing import Any
+
+from rules.dag_runs import only_parses
+from straggler.core.records import Observation
+from straggler.core.steps import Deliver, Drop, Replace, Row, Run, SetClock, Step
+from straggler.core.tables import Table
+
+MOST_ROWS = 6
+MOST_ATTEMPTS = 4
+LONGEST_ERROR = 110
+
+
+def timeline(steps: Sequence[Step], observations: Sequence[Observation]) -> Table:
+    """Only the last run is told task by task."""
+    rows: list[tuple[str, str]] = []
+    runs = 0
+    for place, step in enumerate(steps):
+        match step:
+            case Deliver() | Replace():
+                rows += _deliveries(step.input, step.rows)
+            case Drop():
+                rows.append(("gone", "every file delivered so far"))
+            case SetClock():
+                rows.append(("clock", f"{step.at:%Y-%m-%d %H:%M} UTC"))
+            case Run():
+                lines = list(_asked(step.vars))
+                for seen in observations[runs : runs + 1]:
+                    lines += _outcome(step.vars, seen, in_full=place == len(steps) - 1)
+                runs += 1
+                rows.append((f"run {runs}", "\n".join(lines)))
+    return Table(("step", "what happened"), tuple(rows) if observations else ())
+
+
+def _deliveries(name: str, rows: Sequence[Row]) -> list[tuple[str, str]]:
+    if name == "files":
+        return [("file", f"{row['path']}: {_few(row['text'].splitlines()[1:])}") for row in rows]
+    if name == "variables":
+        return [("Variable", f"{row['key']} = {row['text']}") for row in rows]
+    return [("table", f"{name}: {_few([','.join(map(str, row.values())) for row in rows])}")]
+
+
+def _few(lines: Sequence[str]) -> str:
+    return " | ".join([*lines[:MOST_ROWS], *["…"] * (len(lines) > MOST_ROWS)]) or "no rows"
+
+
+def _asked(given: Row) -> Iterator[str]:
+    if only_parses(given):
+        yield "the file is parsed, and no task is run"
+    if "fail" in given:
+        yield f"the grader makes `{given['fail']}` fail"
+    if meanwhile := given.get("meanwhile"):
+        yield f"{meanwhile['dag']} starts {meanwhile['minutes']} minutes late"
+
+
+def _outcome(given: Row, seen: Observation, in_full: bool) -> Iterator[str]:
+    attempts = seen.returned["attempts"]
+    if given.get("due") and not attempts[0]["runs"]:
+        yield "no run is due"
+    for number, attempt in enumerate(attempts[: MOST_ATTEMPTS if in_full else 1]):
+        if attempt["cleared"]:
+            yield f"{'or ' * bool(number)}`{attempt['cleared']}` is cleared, with the tasks after it"
+        elif number:
+            yield "or, in another order that the DAG allows"
+        for run in [*attempt["runs"], *attempt["meanwhile"]]:
+            took = f" after {run['minutes']} minutes" * (run["minutes"] >= 5)
+            yield f"{run['dag']} for {run['date']}: {run['state']}{took}"
+            if in_full and run in [*attempt["runs"][-1:], *attempt["meanwhile"]]:
+                yield from _tasks(run)
+
+
+def _tasks(run: Any) -> Iterator[str]:
+    """In the order of their first tries, and then those that never started."""
+    last_tries = {tried["name"]: tried for tried in run["tries"]}
+    for name, tried in last_tries.items():
+        error = f" ({shorten(tried['problem'].message, LONGEST_ERROR)})" if tried["problem"] else ""
+        yield f"- {name}: {tried['state']}{error}"
+    for name, state in run["states"].items():
+        if name not in last_tries and state != "success":
+            yield f"- {name}: {state if run['state'] != 'running' else 'not started'}"
