@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/python -m pytest -n 2 --dist loadfile
 EXTRAS := dev,airflow,delta,solver,spark
 
-.PHONY: install install-all verify test test-all lint bench
+.PHONY: install install-all verify test test-all lint bench mutants
 
 install: .venv/installed
 
@@ -24,14 +24,17 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for oracle in labs/*/oracle.py; do $(BIN)/mypy $$oracle || exit 1; done
+	for lab in labs/*/oracle.py; do $(BIN)/mypy $$lab $$(ls $${lab%/*}/rig.py 2>/dev/null) || exit 1; done
 	$(BIN)/sqlfluff lint dbt_project
 	$(BIN)/lint-imports
 
 # Each one exits 1 on a missed target, which must not keep the others from running.
 bench: install-all
-	@missed=0; for name in commands zoo warehouse reconcile solver; do \
+	@missed=0; for name in commands watch zoo warehouse reconcile solver; do \
 	    $(BIN)/python -m benchmarks.$$name || missed=1; done; exit $$missed
+
+mutants: install-all
+	$(BIN)/python -m benchmarks.mutants $(LABS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; v = sys.version_info[:2]; sys.exit(None if (3, 11) <= v <= (3, 13) \

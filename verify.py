@@ -11,17 +11,16 @@ VENV = ROOT / ".venv"
 VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 NEEDED = (
     *("check_jsonschema", "cronsim", "dbt", "duckdb", "filelock", "psutil", "pydantic", "rich"),
-    *("sqlglot", "tenacity", "time_machine", "typer", "watchfiles", "yaml"),
+    *("sqlglot", "tenacity", "time_machine", "typer", "yaml"),
 )
 
 if __name__ == "__main__":
     supported = (3, 11) <= sys.version_info[:2] <= (3, 13)
     if supported and all(find_spec(name) for name in NEEDED):
-        from straggler.cli.invocation import Invocation
         from straggler.cli.main import main
 
         script = '"' + sys.argv[0] + '"' if " " in sys.argv[0] else sys.argv[0]
-        main(Invocation("python " + script, ROOT))
+        main("python " + script, ROOT)
 
     if VENV_PYTHON.exists() and Path(sys.prefix).resolve() != VENV.resolve():
         command = [str(VENV_PYTHON), *sys.argv]

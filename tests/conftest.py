@@ -1,7 +1,9 @@
 import io
 import json
+import sys
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,12 +11,15 @@ from hypothesis import settings
 
 from straggler.cli.invocation import Invocation
 from straggler.cli.main import run
+from straggler.core.homes import find_home
 from straggler.drivers.pool import Pool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
 TINY_COURSE = Path(__file__).parent / "tiny_course"
+TINY_PROGRAM = [sys.executable, str(TINY_COURSE / "start.py")]
+RIGHT = "def total(numbers):\n    return sum(numbers)\n"
 
 
 @dataclass
@@ -26,6 +31,14 @@ class Finished:
     @property
     def json(self):
         return json.loads(self.out)
+
+
+def run_here(*arguments, labs=None):
+    """Runs the command line in this process."""
+    out, err = io.StringIO(), io.StringIO()
+    with redirect_stdout(out), redirect_stderr(err):
+        code = run([str(each) for each in arguments], Invocation("straggler", find_home(), labs))
+    return Finished(code, out.getvalue(), err.getvalue())
 
 
 @pytest.fixture(scope="module")
@@ -44,12 +57,5 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def straggler(home):
-    """Runs the command line in this process, on the tiny course unless told otherwise."""
-
-    def command(*arguments, labs=TINY_COURSE):
-        out, err = io.StringIO(), io.StringIO()
-        with redirect_stdout(out), redirect_stderr(err):
-            code = run([str(each) for each in arguments], Invocation("straggler", home, labs))
-        return Finished(code, out.getvalue(), err.getvalue())
-
-    return command
+    """The command line, on the tiny course unless told otherwise."""
+    return partial(run_here, labs=TINY_COURSE)

@@ -88,3 +88,10 @@ def allows(steps: Sequence[Step]) -> bool:
         and all(row["tick"] >= 1 for row in rows)
         and all(run.vars["upper"] >= 1 and run.kill_before != 0 for run in runs)
     )
+
+
+def window(steps: Sequence[Step], given: Row) -> tuple[int, int] | None:
+    """A killed run may have left its work to this one."""
+    finished = [each for each in steps if isinstance(each, Run) and each.kill_before is None]
+    watermark = max((run.vars["upper"] for run in finished), default=0)
+    return (watermark + 1, given["upper"]) if given["upper"] > watermark else None

@@ -1,16 +1,18 @@
-"""Cases for etl-late-sql. Results come from a list of every row that has been read."""
+"""Cases for etl-late-sql."""
 
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from random import Random
 from typing import Any
 
-from straggler.core.cases import Expectation, Holds
-from straggler.core.steps import Deliver, Row, Run, Step, input_rows
-
-IDS = ["a", "b", "c", "A", "a ", "a1", "1", "01", "o'k", "", "_", "%"]
-VERSIONS = [0, 1, 2, 3, 9, 10, 11, 100, 40_000, 2_000_000_000]
-CENTS = [None, None, 0, 1, -1, 1010, 1010, -2575, 10**18 - 1, -12345678901234567]
+from rules.changes import (
+    Changes,
+    has_sound_bounds,
+    has_sound_versions,
+    highest_read,
+    lookback_window,
+)
+from straggler.core.cases import Expectation
+from straggler.core.steps import Deliver, Run, Step
 
 
 def generate(rng: Random, pool: Random) -> list[Step]:
@@ -18,27 +20,10 @@ def generate(rng: Random, pool: Random) -> list[Step]:
     runs = [rng.choice(settings) for _ in range(rng.randint(2, 4))]
     if rng.random() < 0.6:
         runs.sort(key=lambda setting: setting["watermark"])
-    large = rng.random() < 0.05
-    ids = [f"m{n}" for n in range(300)] if large else rng.sample(IDS, rng.randint(1, 4))
-    versions = VERSIONS[: rng.choice([4, 7, len(VERSIONS)])]
-    written: dict[tuple[str, int], Row] = {}
-
-    def change(setting: Mapping[str, int]) -> Row:
-        key, version, cents = rng.choice(ids), rng.choice(versions), rng.choice(CENTS)
-        ticks = _window(setting if rng.random() < 0.7 else rng.choice(runs))
-        edge = rng.choice([ticks[0] - 1, ticks[0], ticks[-1], ticks[-1] + 1])
-        row = {
-            "id": key,
-            "version": version,
-            "tick": edge if rng.random() < 0.5 else rng.choice(ticks),
-            "amount": None if cents is None else Decimal(cents).scaleb(-2),
-        }
-        # Drawing an id and version again delivers an exact copy.
-        return written.setdefault((key, version), row)
-
+    source, windows = Changes(rng), [*map(lookback_window, runs)]
     steps: list[Step] = []
     for setting in runs:
-        rows = [change(setting) for _ in range(300 if large else rng.randint(0, 7))]
+        rows = source.around(lookback_window(setting), windows)
         if rows:
             steps.append(Deliver("changes", rows))
         steps.append(Run(setting))
@@ -62,34 +47,20 @@ def _settings(pool: Random) -> list[dict[str, int]]:
     ]
 
 
-def _window(setting: Mapping[str, int]) -> range:
-    return range(setting["watermark"] - setting["lookback"], setting["upper"] + 1)
-
-
 def expect(steps: Sequence[Step]) -> list[Expectation]:
-    read: list[Row] = []
-    expectations: list[Expectation] = []
-    for place, step in enumerate(steps):
-        if isinstance(step, Run):
-            source = input_rows(steps[:place], "changes") or []
-            read += [row for row in source if row["tick"] in _window(step.vars)]
-            highest = {row["id"]: row for row in sorted(read, key=lambda row: row["version"])}
-            expectations.append(Holds({"model": list(highest.values())}))
-    return expectations
+    return highest_read(steps, "changes", lambda run, row: row["tick"] in lookback_window(run.vars))
 
 
 def allows(steps: Sequence[Step]) -> bool:
-    written: dict[tuple[str, int], Row] = {}
-    return all(
-        row["version"] >= 0 and written.setdefault((row["id"], row["version"]), row) == row
-        for row in input_rows(steps, "changes") or []
-    ) and all(
-        step.vars["lookback"] >= 0 and step.vars["upper"] >= step.vars["watermark"]
-        for step in steps
-        if isinstance(step, Run)
-    )
+    runs = [step for step in steps if isinstance(step, Run)]
+    return has_sound_versions(steps) and all(has_sound_bounds(run.vars) for run in runs)
 
 
 def describe(setting: Mapping[str, Any]) -> str:
-    ticks = _window(setting)
+    ticks = lookback_window(setting)
     return f"window {ticks[0]}..{ticks[-1]}"
+
+
+def window(steps: Sequence[Step], setting: Mapping[str, Any]) -> tuple[int, int]:
+    ticks = lookback_window(setting)
+    return ticks[0], ticks[-1]

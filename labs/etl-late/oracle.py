@@ -73,7 +73,10 @@ def allows(steps: Sequence[Step]) -> bool:
 
 
 def describe(arguments: Mapping[str, Any]) -> str:
+    bounds = window([], arguments)
+    return f"window {bounds[0]}..{bounds[1]}" if bounds else "bounds that must be refused"
+
+
+def window(steps: Sequence[Step], arguments: Mapping[str, Any]) -> tuple[int, int] | None:
     watermark, lookback, upper = (arguments[name] for name in ("watermark", "lookback", "upper"))
-    if lookback < 0 or upper < watermark:
-        return "bounds that must be refused"
-    return f"window {watermark - lookback}..{upper}"
+    return (watermark - lookback, upper) if lookback >= 0 and upper >= watermark else None

@@ -74,3 +74,8 @@ def allows(steps: Sequence[Step]) -> bool:
     """The first run needs its source, or there would be no table to judge."""
     first = next((place for place, step in enumerate(steps) if isinstance(step, Run)), 0)
     return input_rows(steps[:first], "movements") is not None
+
+
+def window(steps: Sequence[Step], setting: Row) -> tuple[date, date]:
+    day = date.fromisoformat(str(setting["run_date"]))
+    return day, day

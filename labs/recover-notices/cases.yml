@@ -24,7 +24,8 @@ cases:
       - deliver: {notices: *two}
       - run: {}
         expect: *done
-      - run: {restore_before_run: 1}
+      - run: {}
+        restore_before: 1
         expect: *done
 
   - name: a kill after a restore repeats nothing and loses nothing
@@ -36,7 +37,8 @@ cases:
       - run: {}
         expect: {received: [[n1, cards], [n3, treasury]], sent: [[n1], [n3]]}
       - deliver: {notices: [[n2, retail]]}
-      - run: {restore_before_run: 2}
+      - run: {}
+        restore_before: 2
         kill_before: each
         judged: true
       - run: {}
@@ -48,7 +50,8 @@ cases:
       - run: {}
         expect: *done
       - replace: {cannot_tell: [[n2]]}
-      - run: {restore_before_run: 1}
+      - run: {}
+        restore_before: 1
         expect: {received: *two, sent: [[n1]]}
       - replace: {cannot_tell: []}
       - run: {}

@@ -7,9 +7,8 @@ from typing import Any
 
 from straggler.core.cases import Expectation, Holds, Judged
 from straggler.core.records import Observation
-from straggler.core.steps import Deliver, Replace, Row, Run, Step, input_rows
+from straggler.core.steps import Deliver, Replace, Run, Step, input_rows
 
-RESTORE = "restore_before_run"
 IDS = ["n1", "n2", "n3", "n10", "N1", "n1 ", "7", "07", "o'k", "é", "a%", "a_", "z"]
 RECIPIENTS = ["cards", "cards", "retail", "Retail", "o'neil & co", "n1"]
 
@@ -32,8 +31,8 @@ def generate(rng: Random, pool: Random) -> list[Step]:
         kills: list[int | None] = [rng.randint(2, 3 + 7 * len(new)) for _ in range(2)]
         first, last = rng.choice([(2, 3), (1, 2), (1, 3), (0, 3)])
         for kill in [*kills, None][first:last]:
-            restore = {RESTORE: rng.randint(1, runs)} if runs and rng.random() < 0.3 else {}
-            steps.append(Run(restore, kill_before=kill))
+            restore = rng.randint(1, runs) if runs and rng.random() < 0.3 else None
+            steps.append(Run(kill_before=kill, restore_before=restore))
             runs += 1
     return [*steps, Replace("cannot_tell", []), Run()]
 
@@ -49,8 +48,8 @@ def expect(steps: Sequence[Step]) -> list[Expectation]:
         if not isinstance(step, Run):
             certain &= not unfinished
             continue
-        if RESTORE in step.vars:
-            backup = backups[step.vars[RESTORE] - 1]
+        if step.restore_before:
+            backup = backups[step.restore_before - 1]
             certain &= backup is not None
             sent, unfinished = backup or set(), False
         backups.append(None if unfinished else sent)
@@ -98,8 +97,8 @@ def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | N
 
 
 def _sent_at_start(runs: Sequence[Run], observations: Sequence[Observation]) -> set[Any]:
-    if RESTORE in runs[-1].vars:
-        return _sent_at_start(runs[: runs[-1].vars[RESTORE]], observations)
+    if runs[-1].restore_before:
+        return _sent_at_start(runs[: runs[-1].restore_before], observations)
     return set(_ids(observations[len(runs) - 2], "sent")) if runs[1:] else set()
 
 
@@ -121,12 +120,6 @@ def allows(steps: Sequence[Step]) -> bool:
     ids = [row["id"] for row in input_rows(steps, "notices") or []]
     runs = [step for step in steps if isinstance(step, Run)]
     return len(set(ids)) == len(ids) and all(
-        run.kill_before != 0 and (RESTORE not in run.vars or 1 <= run.vars[RESTORE] <= earlier)
+        run.kill_before != 0 and (run.restore_before or 0) <= earlier
         for earlier, run in enumerate(runs)
     )
-
-
-def describe(given: Row) -> str:
-    if RESTORE not in given:
-        return ""
-    return f"your files are first restored to before run {given[RESTORE]}"

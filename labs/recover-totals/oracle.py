@@ -94,3 +94,8 @@ def allows(steps: Sequence[Step]) -> bool:
         and len({(row["id"], row["version"]) for row in movements}) == len(movements)
         for sign_off, approved, movements in _inputs(steps)
     )
+
+
+def window(steps: Sequence[Step], setting: Row) -> tuple[None, datetime]:
+    (sign_off,) = input_rows(steps, "sign_off") or []
+    return None, sign_off["cut_off"]

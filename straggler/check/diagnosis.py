@@ -1,15 +1,17 @@
 """Turns a shrunk history into a counterexample: its story, its kind of fault and its lab."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import combinations
 
 from straggler.check import abilities
 from straggler.check.abilities import Use
-from straggler.check.history import History, changes, to_steps
+from straggler.check.history import Change, History, RunAt, changes, to_steps
 from straggler.check.oracles import Fault
 from straggler.check.referee import assess
 from straggler.check.results import Counterexample
 from straggler.check.subject import Subject
+from straggler.core.results import SourceOrder
 
 MOST_EXTRA_COLUMNS = 3
 BY_KIND = {
@@ -64,7 +66,31 @@ def counterexample(
         },
         telling_columns=[name.lower() for name in (*standard.key, *_telling(subject, history))],
         sample_values=private,
+        order=_source_order(subject, history, places),
     )
+
+
+def _source_order(
+    subject: Subject, history: History, places: Sequence[tuple[int, int]]
+) -> SourceOrder:
+    """A row lies at the earliest time that it has a column for, so that lateness shows."""
+    rows, windows, columns = {}, {}, []
+    last_run: datetime | None = None
+    for event, place in zip(history, places, strict=True):
+        if isinstance(event, RunAt):
+            windows[place[0]], last_run = (last_run, event.clock), event.clock
+        elif isinstance(event, Change):
+            promise = subject.world.rules.inputs[event.input]
+            times = [
+                (promise.event_time, event.event),
+                (promise.changed_at, event.changed),
+                (promise.arrival or "arrival", event.at),
+            ]
+            column, time = next((name, time) for name, time in times if name)
+            rows[place] = promise.stamps[column].floor(time) if column in promise.stamps else time
+            columns.append(column)
+    label = " or ".join(dict.fromkeys(columns)) or "time"
+    return SourceOrder(label, rows, windows, "the time since the run before")
 
 
 def _telling(subject: Subject, history: History) -> Iterator[str]:

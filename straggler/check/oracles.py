@@ -41,6 +41,8 @@ class Fault:
     """Whether the run before had left the table empty."""
     columns: Sequence[str] = ()
     """For `erratic`, the columns in which two full refreshes differ."""
+    tables: Sequence[Table] = ()
+    """The model's table after each run, up to this one."""
 
 
 def with_oracles(steps: Sequence[Step], standard: Standard, thorough: bool) -> list[Step]:
@@ -58,11 +60,12 @@ def with_oracles(steps: Sequence[Step], standard: Standard, thorough: bool) -> l
 def find_fault(
     steps: Sequence[Step], observations: Sequence[Observation], standard: Standard
 ) -> Fault | None:
-    was_empty = False
+    tables: list[Table] = []
     for number, (clock, seen) in enumerate(_by_run(steps, observations), 1):
+        was_empty = bool(tables) and not tables[-1].rows
+        tables.append(table_of(seen["run"], ()))
         if fault := _fault_in_run(number, clock, seen, standard):
-            return replace(fault, was_empty=was_empty)
-        was_empty = not table_of(seen["run"], ()).rows
+            return replace(fault, was_empty=was_empty, tables=tables)
     return None
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from straggler.check.abilities import Use
 from straggler.check.oracles import Fault, Standard
 from straggler.check.promises import InputPromise, ModelPromise
-from straggler.core.results import Verdict
+from straggler.core.results import SourceOrder, Verdict
 from straggler.core.steps import Deliver, Remove, Run, Step, Update
 from straggler.drivers.project_facts import Target
 
@@ -27,6 +27,7 @@ class Counterexample:
     """The columns to show first when a table is too wide, in lower case."""
     sample_values: Sequence[str] = ()
     """The columns that still hold values from a sample."""
+    order: SourceOrder | None = None
 
     @property
     def runs(self) -> int:

@@ -1,6 +1,6 @@
 """The `check` command."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,25 @@ from straggler.check.results import CheckResult
 from straggler.check.saved_cases import read_cases, replay_cases, save_case
 from straggler.cli.console import note, progress_bar, show, show_json
 from straggler.core.errors import UNCHECKED_EXIT, BadInput
-from straggler.core.files import write_whole
+from straggler.core.files import cannot_write, shown, write_or_refuse
 from straggler.core.results import Verdict, exit_code
-from straggler.report.checks import check_json, check_lines, model_lines, model_summary
-from straggler.report.grades import shown
+from straggler.report.checks import (
+    check_json,
+    check_lines,
+    check_sections,
+    model_lines,
+    model_summary,
+)
+from straggler.report.history_page import history_page
 from straggler.report.junit import JUnitCase, junit_xml
 from straggler.report.promises import promises_file
+
+
+@dataclass(frozen=True)
+class Outputs:
+    as_json: bool
+    junit: Path | None
+    html: Path | None
 
 
 def read_vars(written: str | None) -> dict[str, Any]:
@@ -29,9 +42,7 @@ def read_vars(written: str | None) -> dict[str, Any]:
     return {str(name): value for name, value in variables.items()}
 
 
-def check(
-    program: str, request: Request, save: Path | None, junit: Path | None, as_json: bool
-) -> int:
+def check(program: str, request: Request, save: Path | None, outputs: Outputs) -> int:
     with progress_bar("histories", in_a_log=True) as advance:
         result = check_project(request, advance)
     saved = {}
@@ -41,13 +52,11 @@ def check(
                 saved[model.name] = save_case(save, request, model.name, model.counterexample)
     finally:
         # A folder that cannot be written must not cost the result of a long search.
-        code = _report(program, result, saved, junit, as_json)
+        code = _report(program, result, saved, outputs)
     return code
 
 
-def replay(
-    program: str, request: Request, named: bool, place: Path, junit: Path | None, as_json: bool
-) -> int:
+def replay(program: str, request: Request, named: bool, place: Path, outputs: Outputs) -> int:
     """`named` says whether the user named the project. Otherwise the cases know where it is."""
     cases = read_cases(place)
     projects = {(path.parent / case.project).resolve() for path, case in cases.items()}
@@ -57,7 +66,7 @@ def replay(
         request = replace(request, project=projects.pop())
     with progress_bar("saved cases"):
         result = replay_cases(cases, request)
-    return _report(program, result, {}, junit, as_json)
+    return _report(program, result, {}, outputs)
 
 
 def init(program: str, request: Request) -> int:
@@ -76,19 +85,17 @@ def init(program: str, request: Request) -> int:
     except FileExistsError:
         raise exists from None
     except OSError as error:
-        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
+        raise cannot_write(path, error) from None
     show(f"Wrote {shown(path)}. Correct what is wrong in it, and run check again.")
     return 0
 
 
-def _report(
-    program: str, result: CheckResult, saved: dict[str, Path], junit: Path | None, as_json: bool
-) -> int:
-    if as_json:
+def _report(program: str, result: CheckResult, saved: dict[str, Path], outputs: Outputs) -> int:
+    if outputs.as_json:
         show_json(check_json(result, program))
     else:
         show(*check_lines(result, program, saved))
-    if junit:
+    if outputs.junit:
         cases = [
             JUnitCase(
                 model.saved_case.name if model.saved_case else model.name,
@@ -98,8 +105,9 @@ def _report(
             )
             for model in result.models
         ] or [JUnitCase("project", Verdict.UNCHECKED, "unchecked", result.problem)]
-        try:
-            write_whole(junit, junit_xml("straggler check", cases))
-        except OSError as error:
-            raise BadInput(f"Cannot write {junit}: {error.strerror}.") from None
+        write_or_refuse(outputs.junit, junit_xml({"straggler check": cases}))
+    if outputs.html:
+        page = history_page("straggler check", check_sections(result, program))
+        write_or_refuse(outputs.html, page)
+        note(f"Wrote {shown(outputs.html)}")
     return exit_code(model.verdict for model in result.models)

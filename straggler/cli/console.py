@@ -1,6 +1,8 @@
 """Printing. Results go to standard output, and everything else to standard error."""
 
 import json
+import shlex
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -22,6 +24,13 @@ def note(*lines: Text | str) -> None:
 
 def show_json(value: object) -> None:
     print(json.dumps(value, indent=2))
+
+
+def typed(*words: str) -> str:
+    """A command as this system's shell takes it."""
+    if sys.platform == "win32":
+        return subprocess.list2cmdline(words)
+    return shlex.join(words)
 
 
 def _print(console: Console, lines: Iterable[Text | str]) -> None:

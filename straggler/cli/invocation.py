@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 
-@dataclass(frozen=True)
+@dataclass
 class Invocation:
     program: str
     """What the user typed, for messages that name a command."""
@@ -12,3 +12,5 @@ class Invocation:
     """The folder that holds `exercises/`."""
     labs: Path | None = None
     """Another course than the bundled one."""
+    added_labs: Path | None = None
+    """A teacher's own, from `--labs`."""

@@ -1,62 +1,53 @@
-"""The learner's commands that grade nothing: `list`, `lesson`, `hint`, `solution` and `reset`."""
+"""The learner's commands that grade nothing."""
 
-import contextlib
 import sys
+from dataclasses import asdict
 
 from rich.console import Console
-from rich.text import Text
 
 from straggler.cli.console import show, show_json
 from straggler.cli.invocation import Invocation
+from straggler.cli.setting import open_course
 from straggler.core.errors import BadInput
+from straggler.core.files import shown
 from straggler.course import progress
-from straggler.course.catalog import Catalog
-from straggler.course.workspace import Workspace
-from straggler.report.grades import shown
-from straggler.report.text import grid, paragraph
+from straggler.course.lab import Lab
+from straggler.course.review import to_review
+from straggler.report.course import hint_lines, list_lines, review_lines
 
 WIDEST_LESSON = 100
-_STATUS_STYLES = {"new": "dim", "started": "yellow", "passed": "green"}
 
 
 def list_labs(invocation: Invocation, as_json: bool) -> None:
-    workspace = Workspace.at(invocation.home)
-    entries = [
-        {
-            "id": lab.id,
-            "track": lab.spec.track,
-            "title": lab.spec.title,
-            "extra": lab.spec.extra,
-            "status": progress.status(workspace, lab),
-        }
-        for lab in Catalog(invocation.labs).all()
-    ]
+    catalog, workspace = open_course(invocation)
+    labs = catalog.all()
+    if workspace.is_begun:
+        workspace.update(labs)
+    statuses = {lab.id: progress.status(workspace, lab) for lab in labs}
     if as_json:
-        show_json(entries)
+        show_json(
+            [
+                {"id": lab.id, **lab.spec.model_dump(include={"track", "title", "extra"})}
+                | {"status": statuses[lab.id]}
+                for lab in labs
+            ]
+        )
         return
-    lines = grid(
-        [
-            Text(str(entry["status"]), _STATUS_STYLES[str(entry["status"])]),
-            str(entry["id"]),
-            f"{entry['title']} (needs {entry['extra']})" if entry["extra"] else str(entry["title"]),
-        ]
-        for entry in entries
-    )
-    for track in dict.fromkeys(str(entry["track"]) for entry in entries):
-        in_track = [
-            line for line, each in zip(lines, entries, strict=True) if each["track"] == track
-        ]
-        show(Text(track, "bold"), *in_track, "")
-    if waiting := [entry["id"] for entry in entries if entry["status"] != "passed"]:
-        show(f"Next: {invocation.program} lesson {waiting[0]}")
+    show(*list_lines(labs, statuses))
+    if lab := progress.next_lab(workspace, labs):
+        show(f"Next: {invocation.program} lesson {lab.id}")
 
 
 def lesson(invocation: Invocation, lab_id: str) -> None:
-    lab = Catalog(invocation.labs).find(lab_id)
-    text = lab.lesson.read_text(encoding="utf-8").replace("python verify.py", invocation.program)
-    # The lesson says to edit the file, so it should be there. Reading needs no writable folder.
-    with contextlib.suppress(BadInput):
-        Workspace.at(invocation.home).add_starters([lab])
+    catalog, workspace = open_course(invocation)
+    lab = catalog.find(lab_id)
+    # The lesson says to edit the file, so it should be there.
+    workspace.update(catalog.all())
+    show_lesson(lab, invocation.program)
+
+
+def show_lesson(lab: Lab, program: str) -> None:
+    text = lab.lesson_text(program)
     if not sys.stdout.isatty():
         sys.stdout.write(text)
         return
@@ -68,19 +59,24 @@ def lesson(invocation: Invocation, lab_id: str) -> None:
 
 
 def hint(invocation: Invocation, lab_id: str) -> None:
-    lab = Catalog(invocation.labs).find(lab_id)
-    hints = lab.spec.hints
-    revealed = progress.take_hint(Workspace.at(invocation.home), lab)
-    for number, text in enumerate(hints[:revealed], 1):
-        show(Text(f"Hint {number} of {len(hints)}", "bold"), *paragraph(text), "")
-    if revealed < len(hints):
+    catalog, workspace = open_course(invocation)
+    lab = catalog.find(lab_id)
+    revealed = progress.take_hint(workspace, lab)
+    show(*hint_lines(lab, range(1, revealed + 1)))
+    if revealed < len(lab.spec.hints):
         show(f"For another: {invocation.program} hint {lab.id}")
-    else:
+    elif lab.solution.exists():
         show(f"That was the last. To see our answer: {invocation.program} solution {lab.id}")
 
 
 def solution(invocation: Invocation, lab_id: str) -> None:
-    lab = Catalog(invocation.labs).find(lab_id)
+    lab = open_course(invocation)[0].find(lab_id)
+    if not lab.solution.exists():
+        raise BadInput(f"{lab.id} was handed out without its solution.", see=f"hint {lab.id}")
+    show_solution(lab)
+
+
+def show_solution(lab: Lab) -> None:
     text = lab.solution.read_text(encoding="utf-8")
     if not sys.stdout.isatty():
         sys.stdout.write(text)
@@ -93,9 +89,19 @@ def solution(invocation: Invocation, lab_id: str) -> None:
 
 
 def reset(invocation: Invocation, lab_id: str) -> None:
-    lab = Catalog(invocation.labs).find(lab_id)
-    workspace = Workspace.at(invocation.home)
+    catalog, workspace = open_course(invocation)
+    lab = catalog.find(lab_id)
     backup = workspace.reset(lab)
+    workspace.update(catalog.all())
     show(f"{shown(workspace.answer(lab))} is the starter again.")
     if backup:
         show(f"Your answer is kept in {shown(backup)}")
+
+
+def review(invocation: Invocation, as_json: bool) -> None:
+    catalog, workspace = open_course(invocation)
+    ideas = to_review(workspace, catalog.all())
+    if as_json:
+        show_json([asdict(each) for each in ideas])
+    else:
+        show(*review_lines(ideas, invocation.program))

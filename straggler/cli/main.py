@@ -9,9 +9,10 @@ from pathlib import Path
 from straggler.cli.commands import app
 from straggler.cli.invocation import Invocation
 from straggler.core.errors import BAD_INPUT_EXIT, UNCHECKED_EXIT, BadInput, explain_fault
+from straggler.core.homes import find_home
 
 
-def main(invocation: Invocation | None = None) -> None:
+def main(program: str = "straggler", checkout: Path | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -19,7 +20,7 @@ def main(invocation: Invocation | None = None) -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    sys.exit(run(sys.argv[1:], invocation or Invocation("straggler", Path.cwd())))
+    sys.exit(run(sys.argv[1:], Invocation(program, find_home(checkout))))
 
 
 def run(arguments: Sequence[str], invocation: Invocation) -> int:

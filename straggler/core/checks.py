@@ -104,6 +104,9 @@ def _first_difference(expected: object, actual: object, name: str) -> str:
         return f"{name} should be a {type(expected).__name__}."
     if isinstance(expected, list) and isinstance(actual, list):
         for place, (wanted, found) in enumerate(zip(expected, actual, strict=False)):
+            if isinstance(wanted, dict) and isinstance(found, dict) and not same(wanted, found):
+                inner = _first_difference(wanted, found, "it")
+                return f"{name} differs at index {place}: {inner}"
             if not same(wanted, found):
                 return f"{name} should have {wanted!r:.80} at index {place}, not {found!r:.80}."
         if len(actual) < len(expected):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,22 @@ class Finding:
     """Labelled values to show side by side."""
 
 
+Position = int | date
+"""A place in the source's order: a tick, a day or a time."""
+
+
+@dataclass(frozen=True)
+class SourceOrder:
+    """Where a history's rows and runs lie along the source's own order."""
+
+    label: str
+    rows: Mapping[tuple[int, int], Position]
+    """By a step's place, and the row's place in it."""
+    windows: Mapping[int, tuple[Position | None, Position]]
+    """By a run's place. None stands for the very beginning."""
+    window_meaning: str = "the window that the run should read"
+
+
 @dataclass(frozen=True)
 class CaseResult:
     name: str
@@ -61,6 +78,7 @@ class CaseResult:
     """Like the steps, these are kept for a failure only."""
     timeline: Table | None = None
     """The lab's own telling of the steps, a row to a moment, in place of the usual story."""
+    order: SourceOrder | None = None
 
     @property
     def verdict(self) -> Verdict:
@@ -79,3 +97,7 @@ class LabResult:
     @property
     def verdict(self) -> Verdict:
         return overall(case.verdict for case in self.cases)
+
+    @property
+    def failures(self) -> list[CaseResult]:
+        return [case for case in self.cases if case.verdict in (Verdict.FAIL, Verdict.ERROR)]

@@ -75,6 +75,8 @@ class Run:
     vars: Mapping[str, Any] = field(default_factory=dict)
     full_refresh: bool = False
     kill_before: int | Literal["each"] | None = None
+    restore_before: int | None = None
+    """First put a program's folder back as it was before this earlier run, counted from 1."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,29 @@ Step = InputChange | SetClock | Action
 def actions(steps: Sequence[Step]) -> list[tuple[int, Action]]:
     """The steps that run the answer, with their places. Each one yields an observation."""
     return [(place, step) for place, step in enumerate(steps) if isinstance(step, Action)]
+
+
+def given_to(action: Action) -> Mapping[str, Any]:
+    return action.arguments if isinstance(action, Call) else action.vars
+
+
+def tables_given(step: Step) -> dict[str, Sequence[Row]]:
+    """The rows that a step brings, by the name of their input or argument."""
+    if isinstance(step, Deliver | Replace | Update | Remove):
+        return {step.input: step.rows}
+    return {
+        name: value
+        for name, value in (given_to(step) if isinstance(step, Action) else {}).items()
+        if is_table(value)
+    }
+
+
+def is_table(value: object) -> bool:
+    return (
+        isinstance(value, list)
+        and bool(value)
+        and all(isinstance(row, dict) and list(row) == list(value[0]) for row in value)
+    )
 
 
 def input_rows(steps: Sequence[Step], name: str) -> list[Row] | None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from straggler.core.records import Problem
-from straggler.course.lab import Lab
+from straggler.course.lab import LANGUAGES, Lab
 from straggler.drivers.airflow.spec import DagSpec
 from straggler.drivers.delta.spec import SinkSpec
 from straggler.drivers.document.spec import DocumentSpec
@@ -12,7 +12,6 @@ from straggler.drivers.spark.spec import StreamSpec
 from straggler.drivers.specs import FunctionSpec, ModelSpec, Outside, ProgramSpec, Spec
 
 MAX_BYTES = 1_000_000
-_LANGUAGES = {".py": "Python", ".sql": "SQL", ".yml": "YAML", ".yaml": "YAML"}
 _ENGINES = {"document": DocumentSpec, "airflow": DagSpec, "spark": StreamSpec, "delta": SinkSpec}
 
 
@@ -36,8 +35,8 @@ def read_answer(lab: Lab, path: Path) -> str:
         raise refuse("is not UTF-8 text. If your editor saved it as UTF-16, save it as UTF-8.")
     if not source.strip():
         raise refuse("is empty. Write your answer in it, and save it.")
-    language = _LANGUAGES.get(path.suffix.lower())
-    if language and language != _LANGUAGES.get(lab.suffix):
+    language = LANGUAGES.get(path.suffix.lower())
+    if language and language != LANGUAGES.get(lab.suffix):
         raise refuse(f"is {language}, but {lab.id} takes a {lab.suffix} file.")
     return source
 

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from straggler.core.cases import Expectation, Holds, Returns, Tables
+from straggler.core.errors import BadInput
 from straggler.core.results import LabResult, Verdict
 from straggler.core.steps import actions
 from straggler.core.tables import Table, compare
 from straggler.core.values import same
-from straggler.course.declared import declared_cases
-from straggler.course.grading import DEFAULT_SEED, grade
+from straggler.course.grading import DEFAULT_SEED, Grader
 from straggler.course.lab import Lab
-from straggler.course.oracle import Oracle
+from straggler.course.oracle import NO_ORACLE
 from straggler.drivers.pool import Pool
+from straggler.drivers.python_answer import problem_from
 
 _CAUGHT_BY = re.compile(r"(?:#|--) Caught by: (.+)")
 
@@ -28,18 +29,32 @@ class AuditLine:
 
 
 def audit(lab: Lab, pool: Pool, seed: int = DEFAULT_SEED) -> Iterator[AuditLine]:
-    yield AuditLine(lab.id, "oracle.py", *_audit_oracle(lab, seed))
+    grader = Grader(lab, seed)
+    names = {case.name for case in grader.declared}
+    for idea in lab.spec.ideas:
+        for unknown in sorted(set(idea.cases) - names):
+            yield AuditLine(lab.id, "lab.yml", Verdict.FAIL, f"names no declared case: {unknown}")
+    if not lab.lesson.is_file():
+        yield AuditLine(lab.id, lab.lesson.name, Verdict.FAIL, "is missing")
+    try:
+        yield AuditLine(lab.id, "oracle.py", *_audit_oracle(grader))
+    except BadInput:
+        raise
+    except Exception as error:
+        problem = problem_from(error, str(lab.folder / "oracle.py").__eq__)
+        where = f" at line {problem.line}" if problem.line else ""
+        yield AuditLine(lab.id, "oracle.py", Verdict.FAIL, f"fails{where}: {problem.message}")
+        return
     for path in [lab.solution, *sorted(lab.folder.glob("answers/right-*"))]:
-        yield AuditLine(lab.id, path.name, *_audit_right(grade(lab, path, pool, seed=seed)))
+        yield AuditLine(lab.id, path.name, *_audit_right(grader.grade(path, pool)))
 
     wrong: dict[Path, str | None] = {lab.starter: lab.spec.starter_fails}
     for path in sorted(lab.folder.glob("answers/wrong-*")):
         named = _CAUGHT_BY.match(path.read_text(encoding="utf-8-sig"))
         wrong[path] = named[1].strip() if named else None
-    names = {case.name for case in declared_cases(lab)}
     for path, name in wrong.items():
         if name in names:
-            result = grade(lab, path, pool, only=name)
+            result = grader.grade(path, pool, only=name)
             yield AuditLine(lab.id, path.name, *_audit_wrong(result, path == lab.starter))
         else:
             message = f"names no declared case: {name or 'start it with `Caught by: <case name>`'}"
@@ -67,9 +82,11 @@ def _audit_wrong(result: LabResult, is_starter: bool) -> tuple[Verdict, str]:
     return Verdict.PASS, f"is caught by “{case.name}”"
 
 
-def _audit_oracle(lab: Lab, seed: int) -> tuple[Verdict, str]:
-    oracle, declared = Oracle.load(lab), declared_cases(lab)
-    for case in [*declared, *oracle.generated_cases(seed, lab.spec.generated)]:
+def _audit_oracle(grader: Grader) -> tuple[Verdict, str]:
+    lab, oracle, declared = grader.lab, grader.oracle, grader.declared
+    if oracle is NO_ORACLE:
+        return Verdict.FAIL, "is missing, so an answer fitted to the declared cases would pass"
+    for case in [*declared, *grader.generated]:
         if not oracle.allows(case.steps):
             return Verdict.FAIL, f"does not allow “{case.name}”"
     for case in declared:

@@ -9,9 +9,22 @@ from straggler.course.lab import Lab
 
 
 class Catalog:
-    def __init__(self, folder: Path | None = None) -> None:
-        labs = folder or bundled("labs")
-        self._folders = {path.parent.name: path.parent for path in labs.glob("*/lab.yml")}
+    def __init__(self, course: Path | None = None, added: Path | None = None) -> None:
+        """`added` is a teacher's folder of labs, which come beside the course's."""
+        self._folders = _labs_in(course or bundled("labs"))
+        own = _labs_in(added.resolve()) if added else {}
+        if added and not own:
+            raise BadInput(f"{added} holds no lab. Name the folder that has ID/lab.yml in it.")
+        for name, folder in own.items():
+            if self._folders.setdefault(name, folder) != folder:
+                raise BadInput(f"There is a bundled lab `{name}` already. Rename {folder}.")
+        self._added = own.keys()
+
+    def added(self) -> list[Lab]:
+        return [lab for lab in self.all() if lab.id in self._added]
+
+    def ids(self) -> list[str]:
+        return sorted(self._folders)
 
     def all(self) -> list[Lab]:
         labs = map(Lab.load, self._folders.values())
@@ -22,7 +35,7 @@ class Catalog:
             return Lab.load(self._folders[wanted])
         # People paste a file's name, or type an id with other case and separators.
         cleaned = Path(wanted.strip()).stem.lower().replace("_", "-").replace(" ", "-")
-        ids = sorted(self._folders)
+        ids = self.ids()
         containing = [each for each in ids if cleaned and cleaned in each]
         nearest = list(dict.fromkeys([*get_close_matches(cleaned, ids, 3, 0.5), *containing]))
         nearest = nearest[:4] or get_close_matches(cleaned, ids, 3, 0)
@@ -30,3 +43,7 @@ class Catalog:
             f"There is no lab `{wanted[:80]}`. The nearest ids: {', '.join(nearest)}.",
             see="list",
         )
+
+
+def _labs_in(folder: Path) -> dict[str, Path]:
+    return {path.parent.name: path.parent for path in folder.glob("*/lab.yml")}

@@ -24,6 +24,7 @@ class _WrittenStep(BaseModel):
     run: dict[str, Any] | None = None
     full_refresh: bool = False
     kill_before: int | Literal["each"] | None = None
+    restore_before: int | None = None
     expect: WrittenTables | None = None
     or_else: WrittenTables | None = None
     may_fail: bool = False
@@ -74,7 +75,7 @@ def _case(lab: Lab, written: _WrittenCase) -> Case:
         if step.clock:
             steps.append(SetClock(step.clock))
         if step.run is not None:
-            steps.append(Run(step.run, step.full_refresh, step.kill_before))
+            steps.append(Run(step.run, step.full_refresh, step.kill_before, step.restore_before))
         elif step.call is not None:
             steps.append(Call(step.call))
         elif step.model_fields_set - {"deliver", "replace", "drop", "clock"}:

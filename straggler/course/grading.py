@@ -1,8 +1,9 @@
-"""Grades one answer: the declared cases, and then the generated ones."""
+"""Grades answers: the declared cases, and then the generated ones."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import accumulate
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, count
 from pathlib import Path
 
 from straggler.core.cases import Case
@@ -12,7 +13,7 @@ from straggler.core.results import CaseResult, Finding, LabResult, Verdict
 from straggler.course.answer import read_answer, spec_for
 from straggler.course.declared import declared_cases
 from straggler.course.lab import Lab
-from straggler.course.oracle import Oracle
+from straggler.course.oracle import NO_ORACLE, Oracle
 from straggler.course.trial import Trial, Tried
 from straggler.drivers.pool import Pool, Seat
 from straggler.drivers.protocol import CutShort
@@ -21,88 +22,134 @@ DEFAULT_SEED = 0
 REAL_GENERATED_RUNS = 30
 """Generated cases go through dbt itself until they have made this many runs."""
 
-NOT_RUN = Finding(Verdict.UNCHECKED, "Not run, since the answer could not finish an earlier case.")
+NOT_RUN = Finding(Verdict.UNCHECKED, "Not run, since the answer did not get past another case.")
 NOT_INSTALLED = "what it needs is not installed"
 
 Progress = Callable[[int, int], None]
 """Told how many cases are done, and how many there are."""
 
 
+@dataclass
+class Grader:
+    """One lab's cases on one seed, worked out once for any number of answers."""
+
+    lab: Lab
+    seed: int = DEFAULT_SEED
+
+    @cached_property
+    def oracle(self) -> Oracle:
+        return Oracle.load(self.lab) if (self.lab.folder / "oracle.py").exists() else NO_ORACLE
+
+    @cached_property
+    def declared(self) -> list[Case]:
+        return declared_cases(self.lab)
+
+    @cached_property
+    def generated(self) -> list[Case]:
+        wanted = 0 if self.oracle is NO_ORACLE else self.lab.spec.generated
+        return self.oracle.generated_cases(self.seed, wanted)
+
+    def grade(
+        self,
+        path: Path,
+        seats: Pool | Seat,
+        *,
+        only: str | None = None,
+        hurry_from: str | None = None,
+        progress: Progress = lambda done, total: None,
+    ) -> LabResult:
+        """`only` names the one declared case to run.
+
+        With `hurry_from`, the declared cases start at the one of that name, if there is one, and
+        stop at the first failure. A pass still takes every case.
+        """
+        lab, source = self.lab, ""
+        try:
+            source = read_answer(lab, path)
+            if wanted := lab.spec.extra and lacking(lab.spec.extra):
+                finding = Finding(Verdict.UNCHECKED, f"This lab needs {wanted}")
+                cases = [CaseResult(NOT_INSTALLED, finding)]
+            else:
+                declared = [case for case in self.declared if only in (None, case.name)]
+                total = len(declared) + (0 if only else lab.spec.generated)
+                trial = Trial(lab, self.oracle, spec_for(lab, source))
+                grading = _Grading(trial, seats, lambda done: progress(done, total))
+                cases = grading.declared(declared, hurry_from)
+                # A named case explains a fault better than a generated one, and settles it.
+                if not only and not any(case.finding for case in cases):
+                    cases += grading.generated(self.generated)
+        except CutShort as stop:
+            finding = Finding(Verdict.ERROR, stop.problem.message)
+            cases = [CaseResult("the answer must be readable", finding)]
+        except BadInput:
+            raise
+        except Exception as error:
+            finding = Finding(Verdict.UNCHECKED, explain_fault(error))
+            cases = [CaseResult("it could not be graded", finding)]
+        return LabResult(lab.id, path, source, self.seed, cases)
+
+
 def grade(
-    lab: Lab,
-    path: Path,
-    pool: Pool,
-    *,
-    seed: int = DEFAULT_SEED,
-    only: str | None = None,
-    progress: Progress = lambda done, total: None,
+    lab: Lab, path: Path, seats: Pool | Seat, *, seed: int = DEFAULT_SEED, only: str | None = None
 ) -> LabResult:
-    """`only` names the one declared case to run."""
-    source = ""
-    try:
-        source = read_answer(lab, path)
-        if wanted := lab.spec.extra and lacking(lab.spec.extra):
-            finding = Finding(Verdict.UNCHECKED, f"This lab needs {wanted}")
-            return LabResult(lab.id, path, source, seed, [CaseResult(NOT_INSTALLED, finding)])
-        oracle = Oracle.load(lab)
-        declared = [case for case in declared_cases(lab) if only in (None, case.name)]
-        generated = [] if only else oracle.generated_cases(seed, lab.spec.generated)
-        grading = _Grading(Trial(lab, oracle, spec_for(lab, source)), pool, progress)
-        cases = grading.run(declared, generated)
-    except CutShort as stop:
-        finding = Finding(Verdict.ERROR, stop.problem.message)
-        cases = [CaseResult("the answer must be readable", finding)]
-    except BadInput:
-        raise
-    except Exception as error:
-        finding = Finding(Verdict.UNCHECKED, explain_fault(error))
-        cases = [CaseResult("it could not be graded", finding)]
-    return LabResult(lab.id, path, source, seed, cases)
+    return Grader(lab, seed).grade(path, seats, only=only)
+
+
+def grade_many(
+    answers: Sequence[tuple[Grader, Path]], pool: Pool, progress: Progress
+) -> list[LabResult]:
+    """An answer to a worker, which parses it once. Here `progress` counts answers."""
+    done = count(1)
+
+    def grade_one(seat: Seat, number: int) -> tuple[int, LabResult]:
+        grader, path = answers[number]
+        result = grader.grade(path, seat)
+        progress(next(done), len(answers))
+        return number, result
+
+    # Each change of engine costs a start, and the quick functions even out the finish.
+    drivers = [grader.lab.spec.driver for grader, _ in answers]
+    order = sorted(range(len(answers)), key=lambda n: (drivers[n] == "function", drivers[n]))
+    progress(0, len(answers))
+    results = dict(pool.map(grade_one, order))
+    return [results[number] for number in range(len(answers))]
 
 
 class _Grading:
-    def __init__(self, trial: Trial, pool: Pool, progress: Progress) -> None:
+    def __init__(self, trial: Trial, seats: Pool | Seat, advance: Callable[[int], None]) -> None:
         self._trial = trial
-        self._pool = pool
-        self._progress = progress
-        self._finished: list[str] = []
-        self._total = 0
+        self._seats = seats
+        self._advance = advance
+        self._done = count(1)
 
-    def run(self, declared: Sequence[Case], generated: Sequence[Case]) -> list[CaseResult]:
-        self._total = len(declared) + len(generated)
-        tried = self._pool.map(
-            self._attempt,
-            [(case, False) for case in declared],
-            stop_at=lambda each: bool(each.record.cut_short),
-            most_workers=self._trial.spec.most_workers,
-        )
-        results = [each.result for each in tried]
-        results += [CaseResult(case.name, NOT_RUN) for case in declared[len(tried) :]]
-        # A named case explains a fault better than a generated one, and the verdict is settled.
-        if any(result.finding for result in results):
-            return results
-        return results + [replace(each, generated=True) for each in self._search(generated)]
+    def declared(self, cases: Sequence[Case], hurry_from: str | None) -> list[CaseResult]:
+        def is_last(tried: Tried) -> bool:
+            failed = tried.result.verdict in (Verdict.FAIL, Verdict.ERROR)
+            return bool(tried.record.cut_short) or (failed and hurry_from is not None)
 
-    def _search(self, cases: Sequence[Case]) -> list[CaseResult]:
+        start = next((n for n, case in enumerate(cases) if case.name == hurry_from), 0)
+        tried = self._try([(case, False) for case in [*cases[start:], *cases[:start]]], is_last)
+        results = {each.result.name: each.result for each in tried}
+        return [results.get(case.name) or CaseResult(case.name, NOT_RUN) for case in cases]
+
+    def generated(self, cases: Sequence[Case]) -> list[CaseResult]:
         runs_before = accumulate((len(case.expectations) for case in cases), initial=0)
-        tried = self._pool.map(
-            self._attempt,
-            [
-                (case, runs >= REAL_GENERATED_RUNS)
-                for case, runs in zip(cases, runs_before, strict=False)
-            ],
-            stop_at=lambda each: bool(each.result.finding),
-            most_workers=self._trial.spec.most_workers,
+        replays = (runs >= REAL_GENERATED_RUNS for runs in runs_before)
+        tried = self._try(
+            list(zip(cases, replays, strict=False)), lambda each: bool(each.result.finding)
         )
         results = [each.result for each in tried]
         # Each try at shrinking a case that hangs would cost a whole time limit.
         if tried and results[-1].finding and not tried[-1].record.cut_short:
-            results[-1:] = self._pool.map(self._trial.shrunk, results[-1:])
-        return results
+            results[-1:] = self._seats.map(self._trial.shrunk, results[-1:])
+        return [replace(each, generated=True) for each in results]
 
-    def _attempt(self, seat: Seat, job: tuple[Case, bool]) -> Tried:
-        case, replay = job
-        tried = self._trial.attempt(seat, case, replay=replay)
-        self._finished.append(case.name)
-        self._progress(len(self._finished), self._total)
-        return tried
+    def _try(
+        self, jobs: Sequence[tuple[Case, bool]], is_last: Callable[[Tried], bool]
+    ) -> list[Tried]:
+        def attempt(seat: Seat, job: tuple[Case, bool]) -> Tried:
+            tried = self._trial.attempt(seat, job[0], replay=job[1])
+            self._advance(next(self._done))
+            return tried
+
+        return self._seats.map(attempt, jobs, is_last, self._trial.spec.most_workers)

@@ -1,6 +1,7 @@
 """One lab: its folder, and what its `lab.yml` says."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal
 
@@ -8,6 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from straggler.core.checks import Output
 from straggler.core.documents import read_document
+from straggler.core.errors import BadInput
+
+LANGUAGES = {".py": "Python", ".sql": "SQL", ".yml": "YAML", ".yaml": "YAML"}
 
 
 class OutputSpec(BaseModel):
@@ -53,6 +57,9 @@ class LabSpec(BaseModel):
     ideas: list[Idea] = []
     """The first also stands for every case that none of them names."""
     stretch: str = ""
+    source_order: str = ""
+    """The column along which a page draws the deliveries."""
+    points: Decimal = Field(default=Decimal(1), ge=0)
 
 
 @dataclass(frozen=True)
@@ -70,7 +77,10 @@ class Lab:
 
     @property
     def starter(self) -> Path:
-        return next(self.folder.glob("starter.*"))
+        for suffix in LANGUAGES:
+            if (path := self.folder / f"starter{suffix}").is_file():
+                return path
+        raise BadInput(f"{self.folder} has no starter.py, starter.sql or starter.yml. Add one.")
 
     @property
     def suffix(self) -> str:
@@ -83,6 +93,13 @@ class Lab:
     @property
     def lesson(self) -> Path:
         return self.folder / "lesson.md"
+
+    def lesson_text(self, program: str) -> str:
+        return self.lesson.read_text(encoding="utf-8").replace("python verify.py", program)
+
+    def idea_of(self, case_name: str) -> Idea:
+        ideas = self.spec.ideas or [Idea(name=self.spec.title, assumption="")]
+        return next((idea for idea in ideas if case_name in idea.cases), ideas[0])
 
     @property
     def outputs(self) -> dict[str, Output]:

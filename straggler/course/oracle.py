@@ -2,42 +2,50 @@
 
 import runpy
 import sys
+import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from random import Random
 from typing import Any
 
 from straggler.core.cases import Case, Expectation
 from straggler.core.checks import Judge
+from straggler.core.errors import BadInput
 from straggler.core.records import Observation
+from straggler.core.results import Position
 from straggler.core.steps import Step
 from straggler.core.tables import Table
 from straggler.course.lab import Lab
 
+Steps = Sequence[Step]
+_LOADING = threading.Lock()
+
 
 @dataclass(frozen=True)
 class Oracle:
-    generate: Callable[[Random, Random], Sequence[Step]]
-    expect: Callable[[Sequence[Step]], Sequence[Expectation]]
-    allows: Callable[[Sequence[Step]], bool]
-    judge: Judge | None
-    describe: Callable[[Mapping[str, Any]], str] | None
-    timeline: Callable[[Sequence[Step], Sequence[Observation]], Table | None] | None
+    generate: Callable[[Random, Random], Steps]
+    expect: Callable[[Steps], Sequence[Expectation]]
+    allows: Callable[[Steps], bool]
+    judge: Judge | None = None
+    describe: Callable[[Mapping[str, Any]], str] | None = None
+    timeline: Callable[[Steps, Sequence[Observation]], Table | None] | None = None
+    window: Callable[[Steps, Mapping[str, Any]], tuple[Position | None, Position] | None] | None = (
+        None
+    )
 
     @classmethod
     def load(cls, lab: Lab) -> "Oracle":
-        # What several oracles share is in the package `rules`, beside the labs.
-        if str(lab.folder.parent) not in sys.path:
-            sys.path.append(str(lab.folder.parent))
-        names = runpy.run_path(str(lab.folder / "oracle.py"))
-        return cls(
-            names["generate"],
-            names["expect"],
-            names["allows"],
-            names.get("judge"),
-            names.get("describe"),
-            names.get("timeline"),
-        )
+        path = lab.folder / "oracle.py"
+        # Running a file swaps entries of `sys`, so two threads must not do it at once.
+        with _LOADING:
+            # What several oracles share is in the package `rules`, beside the labs.
+            if str(lab.folder.parent) not in sys.path:
+                sys.path.append(str(lab.folder.parent))
+            names = runpy.run_path(str(path))
+        for needed in ("generate", "expect", "allows"):
+            if needed not in names:
+                raise BadInput(f"{path} does not define `{needed}`, which every oracle needs.")
+        return cls(**{each.name: names[each.name] for each in fields(cls) if each.name in names})
 
     def case(self, name: str, steps: Sequence[Step]) -> Case:
         return Case(name, steps, self.expect(steps))
@@ -52,3 +60,7 @@ class Oracle:
             )
             for number in range(1, count + 1)
         ]
+
+
+NO_ORACLE = Oracle(lambda rng, pool: [], lambda steps: [], lambda steps: False)
+"""For a lab that was handed out without its own. Only its declared cases are run."""

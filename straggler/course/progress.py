@@ -5,19 +5,33 @@ Each lab has a file of its own, so that two gradings at once cannot undo each ot
 
 import contextlib
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from straggler.core.files import write_whole
+from straggler.core.extras import lacking
+from straggler.core.files import shown, write_whole
 from straggler.core.results import LabResult, Verdict
 from straggler.course.answer import read_answer
 from straggler.course.lab import Lab
+from straggler.course.stored import read_stored
 from straggler.course.workspace import Workspace
 from straggler.drivers.protocol import CutShort
 
 Status = Literal["new", "started", "passed"]
+_JUDGING_FILES = ("cases.yml", "oracle.py", "rig.py", "outside.py")
+
+
+class Stumble(BaseModel):
+    """An idea on which one or more of the learner's answers failed."""
+
+    case: str
+    answers: int = 0
+    last_answer: str = ""
+    settled: bool = False
+    """Whether the lab has since passed on a seed that it had not been graded on."""
 
 
 class LabProgress(BaseModel):
@@ -25,36 +39,69 @@ class LabProgress(BaseModel):
     passed: str | None = None
     """The fingerprint of the answer and cases that last passed."""
     hints_shown: int = 0
+    seeds: list[int] = []
+    stumbles: dict[str, Stumble] = {}
+    """By the idea's name."""
 
 
 def status(workspace: Workspace, lab: Lab) -> Status:
     if not workspace.is_edited(lab):
         return "new"
     with contextlib.suppress(CutShort):
-        if _load(workspace, lab).passed == _fingerprint(
-            lab, read_answer(lab, workspace.answer(lab))
-        ):
+        source = read_answer(lab, workspace.answer(lab))
+        if load(workspace, lab).passed == _fingerprint(lab, source):
             return "passed"
     return "started"
 
 
+def next_lab(workspace: Workspace, labs: Sequence[Lab], after: Lab | None = None) -> Lab | None:
+    """The first unfinished lab, going round from `after`. Those that can be graded come first."""
+    start = labs.index(after) + 1 if after else 0
+    waiting = [lab for lab in [*labs[start:], *labs[:start]] if status(workspace, lab) != "passed"]
+    ready = (lab for lab in waiting if not (lab.spec.extra and lacking(lab.spec.extra)))
+    return next(ready, waiting[0] if waiting else None)
+
+
 def note_result(workspace: Workspace, lab: Lab, result: LabResult) -> None:
-    if result.verdict != Verdict.UNCHECKED:
-        progress = _load(workspace, lab)
-        passed = result.verdict == Verdict.PASS
-        progress.passed = _fingerprint(lab, result.source) if passed else None
-        _save(workspace, lab, progress)
+    """The starter's failures are ours, so they are not noted."""
+    if result.verdict == Verdict.UNCHECKED or not workspace.is_edited(lab):
+        return
+    progress = load(workspace, lab)
+    fingerprint = _fingerprint(lab, result.source)
+    progress.passed = fingerprint if result.verdict == Verdict.PASS else None
+    if progress.passed and result.seed not in progress.seeds:
+        for stumble in progress.stumbles.values():
+            stumble.settled = True
+    for idea, case in _ideas_failed(lab, result).items():
+        stumble = progress.stumbles.setdefault(idea, Stumble(case=case))
+        stumble.answers += stumble.last_answer != fingerprint
+        stumble.case, stumble.last_answer, stumble.settled = case, fingerprint, False
+    progress.seeds = sorted({*progress.seeds, result.seed})
+    _save(workspace, lab, progress)
 
 
 def take_hint(workspace: Workspace, lab: Lab) -> int:
     """Reveal one more hint, and return how many are now revealed."""
-    progress = _load(workspace, lab)
+    progress = load(workspace, lab)
     progress.hints_shown = min(progress.hints_shown + 1, len(lab.spec.hints))
     return progress.hints_shown if _save(workspace, lab, progress) else len(lab.spec.hints)
 
 
+def load(workspace: Workspace, lab: Lab) -> LabProgress:
+    return read_stored(_path(workspace, lab), LabProgress, workspace.tell)
+
+
+def _ideas_failed(lab: Lab, result: LabResult) -> dict[str, str]:
+    """Each with its first case. A slip that stops every case shows no idea, or just the first."""
+    failures = result.failures
+    if not any(case.verdict == Verdict.PASS for case in result.cases):
+        failures = [case for case in failures[:1] if case.verdict == Verdict.FAIL]
+    return {lab.idea_of(case.name).name: case.name for case in reversed(failures)}
+
+
 def _fingerprint(lab: Lab, source: str) -> str:
-    cases = [(lab.folder / name).read_text(encoding="utf-8") for name in ("cases.yml", "oracle.py")]
+    paths = [lab.folder / name for name in _JUDGING_FILES]
+    cases = [path.read_text(encoding="utf-8") for path in paths if path.exists()]
     return hashlib.sha256("\0".join([source, *cases]).encode()).hexdigest()
 
 
@@ -62,18 +109,12 @@ def _path(workspace: Workspace, lab: Lab) -> Path:
     return workspace.exercises / ".progress" / f"{lab.id}.json"
 
 
-def _load(workspace: Workspace, lab: Lab) -> LabProgress:
-    """A record that cannot be read counts as none: grading the answer again restores it."""
-    try:
-        return LabProgress.model_validate_json(_path(workspace, lab).read_bytes())
-    except (OSError, ValidationError):
-        return LabProgress()
-
-
 def _save(workspace: Workspace, lab: Lab, progress: LabProgress) -> bool:
     """A read-only folder costs the record, and not the verdict."""
+    path = _path(workspace, lab)
     try:
-        write_whole(_path(workspace, lab), progress.model_dump_json().encode())
-    except OSError:
+        write_whole(path, progress.model_dump_json().encode())
+    except OSError as error:
+        workspace.tell(f"Your progress is not saved. Cannot write {shown(path)}: {error.strerror}.")
         return False
     return True

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from straggler.core.cases import Case
 from straggler.core.checks import judge_case
 from straggler.core.records import Record
-from straggler.core.results import CaseResult
-from straggler.core.steps import Call, Run, Step, actions
+from straggler.core.results import CaseResult, SourceOrder
+from straggler.core.steps import Run, Step, actions, given_to, tables_given
 from straggler.course.lab import Lab
 from straggler.course.oracle import Oracle
 from straggler.drivers.pool import Seat
@@ -91,14 +92,31 @@ class Trial:
                 printed=record.printed,
                 observations=seen,
                 timeline=self.oracle.timeline(steps, seen) if self.oracle.timeline else None,
+                order=self._order(steps),
             )
         return Tried(result, record)
+
+    def _order(self, steps: Sequence[Step]) -> SourceOrder | None:
+        column, window = self.lab.spec.source_order, self.oracle.window
+        if not column:
+            return None
+        rows = {
+            (place, number): row[column]
+            for place, step in enumerate(steps)
+            for number, row in enumerate(chain(*tables_given(step).values()))
+            if row.get(column) is not None
+        }
+        windows = {
+            place: bounds
+            for place, step in actions(steps)
+            if window and (bounds := window(steps[:place], given_to(step)))
+        }
+        return SourceOrder(column, rows, windows)
 
     def _remarks(self, steps: Sequence[Step], record: Record) -> dict[int, str]:
         remarks = {}
         for number, (place, step) in enumerate(actions(steps)):
-            given = step.arguments if isinstance(step, Call) else step.vars
-            said = [self.oracle.describe(given)] if self.oracle.describe else []
+            said = [self.oracle.describe(given_to(step))] if self.oracle.describe else []
             if isinstance(step, Run) and number < len(record.observations):
                 seen = record.observations[number]
                 if seen.killed_before:

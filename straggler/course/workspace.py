@@ -1,61 +1,119 @@
-"""The learner's files. Nothing here replaces one without keeping a copy."""
+"""The learner's files. Nothing here replaces an edited one without keeping a copy."""
 
+import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import count
 from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
 
 from straggler.core.errors import BadInput
-from straggler.core.files import write_whole
+from straggler.core.files import cannot_write, shown, unused, write_or_refuse
+from straggler.core.homes import EXERCISES, ISSUED, MARKER
 from straggler.course.lab import Lab
+from straggler.course.stored import Tell, read_stored
 
-FOLDER = "exercises"
+HANDED_OUT = "labs"
+
+
+class Issued(BaseModel):
+    format: Literal[1] = 1
+    files: dict[str, str] = {}
+    """A fingerprint of what we last offered for each path, to tell an edit from an old starter."""
 
 
 @dataclass(frozen=True)
 class Workspace:
-    exercises: Path
+    home: Path
+    tell: Tell
 
-    @classmethod
-    def at(cls, folder: Path) -> "Workspace":
-        return cls(folder if folder.name == FOLDER else folder / FOLDER)
+    @property
+    def exercises(self) -> Path:
+        return self.home / EXERCISES
+
+    @property
+    def is_begun(self) -> bool:
+        return (self.home / ISSUED).exists()
+
+    @property
+    def was_made_by_init(self) -> bool:
+        return (self.home / MARKER).is_file()
 
     def answer(self, lab: Lab) -> Path:
         return self.exercises / f"{lab.id}{lab.suffix}"
 
     def is_edited(self, lab: Lab) -> bool:
-        path = self.answer(lab)
-        return path.is_file() and path.read_bytes().splitlines() != _starter(lab).splitlines()
+        return self.answer(lab).is_file() and not is_starter(lab, self.answer(lab))
 
-    def add_starters(self, labs: Iterable[Lab]) -> list[Path]:
-        """Write a starter wherever there is no file, and return those paths."""
-        absent = [lab for lab in labs if not os.path.lexists(self.answer(lab))]
-        for lab in absent:
-            self._write(self.answer(lab), _starter(lab))
-        return [self.answer(lab) for lab in absent]
+    def update(self, labs: Sequence[Lab]) -> None:
+        """Bring the starters and lessons up to date. A folder that is read-only stops nothing."""
+        issued = read_stored(self.home / ISSUED, Issued, self.tell)
+        try:
+            self._issue(self.course_files(labs), issued)
+        except BadInput as refusal:
+            self.tell(str(refusal))
+
+    def course_files(self, labs: Sequence[Lab]) -> dict[str, bytes]:
+        files = {f"{EXERCISES}/{self.answer(lab).name}": lab.starter.read_bytes() for lab in labs}
+        if self.was_made_by_init:
+            files |= {f"lessons/{lab.id}.md": lab.lesson_text("straggler").encode() for lab in labs}
+        return files
+
+    def issue(self, files: Mapping[str, bytes]) -> None:
+        """Add what is absent and replace what is untouched. Beside an edit, put the new file."""
+        self._issue(files, read_stored(self.home / ISSUED, Issued, self.tell))
 
     def reset(self, lab: Lab) -> Path | None:
         """Put the starter back. Returns the backup, if there was an edit to keep."""
         backup = None
         if self.is_edited(lab):
             stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
-            names = (f"{lab.id}.{stamp}{f'-{n}' if n > 1 else ''}{lab.suffix}" for n in count(1))
-            paths = (self.exercises / "backups" / name for name in names)
-            backup = next(path for path in paths if not path.exists())
-            self._write(backup, self.answer(lab).read_bytes())
-        self._write(self.answer(lab), _starter(lab))
+            backup = unused(self.exercises / "backups" / f"{lab.id}.{stamp}{lab.suffix}")
+            write_or_refuse(backup, self.answer(lab).read_bytes())
+        write_or_refuse(self.answer(lab), lab.starter.read_bytes())
         return backup
 
-    def _write(self, path: Path, content: bytes) -> None:
+    def _issue(self, files: Mapping[str, bytes], issued: Issued) -> None:
+        # The record is written last. After a kill, files that are already new are only noted.
+        offered = {name: _fingerprint(content) for name, content in files.items()}
+        added = []
+        for name, content in files.items():
+            path, last = self.home / name, issued.files.get(name)
+            if not os.path.lexists(path):
+                write_or_refuse(path, content)
+                added += [path.stem] * (name.startswith(EXERCISES) and not last)
+            elif last and last != offered[name] and path.is_file():
+                self._renew(path, content, last)
+        if added and issued.files:
+            self.tell(f"New in {shown(self.exercises)}: {', '.join(added)}.")
+        if not offered.items() <= issued.files.items():
+            record = Issued(files=dict(sorted((issued.files | offered).items())))
+            write_or_refuse(self.home / ISSUED, record.model_dump_json(indent=1).encode())
+
+    def _renew(self, path: Path, content: bytes, last: str) -> None:
         try:
-            write_whole(path, content)
+            held = _fingerprint(path.read_bytes())
         except OSError as error:
-            raise BadInput(
-                f"Cannot write {path}: {error.strerror}. Work in a folder that you can write to."
-            ) from None
+            raise cannot_write(path, error) from None
+        if held == last:
+            write_or_refuse(path, content)
+        elif held != _fingerprint(content):
+            beside = path.with_name(f"{path.name}.new")
+            if not (beside.is_file() and beside.read_bytes() == content):
+                write_or_refuse(beside := unused(beside), content)
+            self.tell(f"You have edited {shown(path)}, so our new one is {shown(beside)}.")
 
 
-def _starter(lab: Lab) -> bytes:
-    return lab.starter.read_bytes()
+def is_starter(lab: Lab, path: Path) -> bool:
+    try:
+        return _fingerprint(path.read_bytes()) == _fingerprint(lab.starter.read_bytes())
+    except OSError:
+        return False
+
+
+def _fingerprint(content: bytes) -> str:
+    """Git and editors change line ends on their own, which is no edit."""
+    return hashlib.sha256(b"\n".join(content.splitlines())).hexdigest()[:32]

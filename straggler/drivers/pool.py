@@ -45,6 +45,7 @@ class Seat:
         work: Callable[["Seat", Job], Outcome],
         jobs: Sequence[Job],
         stop_at: Callable[[Outcome], bool] = lambda _: False,
+        most_workers: int | None = None,
     ) -> list[Outcome]:
         """As `Pool.map`, for work that has been given this one seat."""
         outcomes = []
@@ -76,6 +77,12 @@ class Pool:
         for seat in self.seats:
             seat.close()
         self._threads.shutdown()
+
+    def warm(self, spec: Spec) -> None:
+        """Have workers ready for the next spec of this kind. Opening one runs none of its code."""
+        seats = self.seats[: spec.most_workers]
+        for opening in [self._threads.submit(seat.worker, spec) for seat in seats]:
+            opening.result()
 
     def map(
         self,

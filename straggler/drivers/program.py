@@ -24,8 +24,6 @@ from straggler.drivers.traced_program import run_traced
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 OWN_FILE = "program/state.db"
 OUTSIDE_FILE = "outside.db"
-RESTORE = "restore_before_run"
-"""A run with this var first puts the program's folder back as it was before that run."""
 
 
 class ProgramDriver:
@@ -40,16 +38,16 @@ class ProgramDriver:
         own.mkdir()
         for name in self._columns:
             self._load(folder, name, [])
-        wanted = {step.vars.get(RESTORE) for step in steps if isinstance(step, Run)}
+        wanted = {step.restore_before for step in steps if isinstance(step, Run)}
         runs = 0
         for place, step in enumerate(steps):
             if not isinstance(step, Run):
                 assert isinstance(step, Deliver | Replace | Drop), f"A program cannot do {step}"
                 self._load(folder, step.input, input_rows(steps[: place + 1], step.input))
                 continue
-            if RESTORE in step.vars:
+            if step.restore_before:
                 shutil.rmtree(own)
-                shutil.copytree(folder / f"before-{step.vars[RESTORE]}", own)
+                shutil.copytree(folder / f"before-{step.restore_before}", own)
                 for name in self._spec.inputs:
                     self._load(folder, name, input_rows(steps[:place], name))
             runs += 1

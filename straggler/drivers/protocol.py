@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from straggler.core.records import Observation, Problem
 from straggler.core.steps import Step
@@ -30,6 +30,15 @@ class Driver(Protocol):
 
     def perform(self, steps: Sequence[Step], folder: Path, replay: bool) -> Iterator[Observation]:
         """Perform one case from nothing, in an empty folder, and yield what each action did."""
+        ...
+
+
+@runtime_checkable
+class HoldsStateElsewhere(Protocol):
+    """A driver whose cases leave something outside their folder, such as tables in memory."""
+
+    def save_state(self, folder: Path) -> None:
+        """Write what the last case left, so that it can be looked at by hand."""
         ...
 
 

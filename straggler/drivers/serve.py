@@ -60,7 +60,7 @@ class _Server:
                 gc.freeze()
             gc.enable()
 
-    def _perform(self, steps: Sequence[Step], replay: bool) -> None:
+    def _perform(self, steps: Sequence[Step], replay: bool, keep: Path | None) -> None:
         assert self._driver
         folder = self._new_folder()
         try:
@@ -68,6 +68,10 @@ class _Server:
                 self._send(protocol.ITEM, observation)
         finally:
             os.chdir(self._home)
+            if keep:
+                if isinstance(self._driver, protocol.HoldsStateElsewhere):
+                    self._driver.save_state(folder)
+                shutil.copytree(folder, keep, symlinks=True, dirs_exist_ok=True)
             shutil.rmtree(folder, ignore_errors=True)
 
     def _new_folder(self) -> Path:

@@ -45,6 +45,7 @@ class Worker:
         self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self._ending = threading.Lock()
         self._ended = False
+        self._ran_python = False
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, str(self._home), *import_path()],
             stdin=subprocess.PIPE,
@@ -62,7 +63,7 @@ class Worker:
     def is_fit_for(self, spec: Spec, trusted: bool) -> bool:
         """What one answer did, or left in memory, must not be held against the next."""
         last = self.spec
-        if self._ended or not last or (last.runs_python and not trusted):
+        if self._ended or not last or (self._ran_python and not trusted):
             return False
         shared = last.shares_worker and spec.shares_worker
         if last.sees_environment != spec.sees_environment or not (
@@ -83,11 +84,15 @@ class Worker:
             raise OwnFault("The worker process did not start.", stop.problem.message) from None
         self.spec = spec
 
-    def perform(self, steps: Sequence[Step], *, replay: bool = False) -> Record:
+    def perform(
+        self, steps: Sequence[Step], *, replay: bool = False, keep: Path | None = None
+    ) -> Record:
+        """`keep` is a folder in which to leave all that the case made."""
         assert self.spec
+        self._ran_python |= self.spec.runs_python
         observations: list[Observation] = []
         try:
-            self._request("perform", (steps, replay), self.spec.limits, observations)
+            self._request("perform", (steps, replay, keep), self.spec.limits, observations)
         except CutShort as stop:
             return Record(observations, stop.problem, self._printed())
         return Record(observations, None, self._printed())

@@ -1,7 +1,7 @@
 """What `check` found, for the terminal and as JSON."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +9,11 @@ from rich.text import Text
 
 from straggler.check.results import CheckResult, Counterexample, ModelResult
 from straggler.core.checks import summarise
-from straggler.core.records import MODEL_OUTPUT
+from straggler.core.files import shown
+from straggler.core.records import MODEL_OUTPUT, Observation
 from straggler.core.results import Verdict
 from straggler.report.differences import difference_lines, narrowed
-from straggler.report.grades import shown
+from straggler.report.history_page import Section
 from straggler.report.promises import assumption_lines, assumptions_json
 from straggler.report.story import story_lines
 from straggler.report.text import counted, headline, paragraph, printable
@@ -23,6 +24,7 @@ _HEADLINES = {
     "unbatched": "after run {run} it differs from its query run without batches",
     "crash": "run {run} crashes",
 }
+_RIGHT_SIDES = {"unbatched": "unbatched"}
 
 
 def check_json(result: CheckResult, program: str) -> dict[str, Any]:
@@ -91,6 +93,37 @@ def model_lines(model: ModelResult, program: str) -> list[Text]:
     return lines
 
 
+def check_sections(result: CheckResult, program: str) -> list[Section]:
+    if result.problem:
+        return [Section(Verdict.UNCHECKED, "unchecked", result.problem)]
+    order = [Verdict.FAIL, Verdict.UNCHECKED, Verdict.PASS]
+    models = sorted(result.models, key=lambda each: order.index(each.verdict))
+    return [_section(model, program) for model in models]
+
+
+def _section(model: ModelResult, program: str) -> Section:
+    title, found = f"{model.name}: {model_summary(model)}", model.counterexample
+    if not found:
+        return Section(model.verdict, title, details=_plain(model_lines(model, program)[1:]))
+    fault = found.fault
+    return Section(
+        model.verdict,
+        title,
+        _fault_summary(found),
+        found.steps,
+        [Observation(tables={MODEL_OUTPUT: table}) for table in fault.tables],
+        {MODEL_OUTPUT: fault.difference} if fault.difference else {},
+        _RIGHT_SIDES.get(fault.kind, "full refresh"),
+        found.order,
+        row_remarks=found.remarks,
+        details=_plain(_advice_lines(model, found, program)[1:]),
+    )
+
+
+def _plain(lines: Sequence[Text]) -> str:
+    return "\n".join(line.plain for line in lines)
+
+
 def _model_json(model: ModelResult, program: str) -> dict[str, Any]:
     found = model.counterexample
     return {
@@ -110,24 +143,31 @@ def _model_json(model: ModelResult, program: str) -> dict[str, Any]:
         "reason": model.reason or None,
         "covered": model.covered,
         "not_tried": model.not_tried,
-        "message": "\n".join(line.plain for line in model_lines(model, program)),
+        "message": _plain(model_lines(model, program)),
     }
 
 
-def _fault_lines(found: Counterexample) -> list[Text]:
+def _fault_summary(found: Counterexample) -> str:
     fault = found.fault
     if fault.problem:
-        return paragraph(f"In {fault.problem.node or 'a hook'}: {fault.problem.message}")
-    assert fault.difference is not None
-    difference = narrowed(fault.difference, found.telling_columns)
-    title = f"after run {fault.run}"
+        return f"In {fault.problem.node or 'a hook'}: {fault.problem.message}"
     if fault.kind == "duplicates":
         key = ", ".join(found.standard.key)
-        summary = f"These rows share a key ({key}). A full refresh has them too."
-        return [*paragraph(summary), *difference_lines(title, difference, unexpected="repeated")]
-    right = "unbatched" if fault.kind == "unbatched" else "full refresh"
-    summary = summarise({MODEL_OUTPUT: fault.difference})
-    return [*paragraph(summary), *difference_lines(title, difference, (right, "incremental"))]
+        return f"These rows share a key ({key}). A full refresh has them too."
+    assert fault.difference is not None
+    return summarise({MODEL_OUTPUT: fault.difference})
+
+
+def _fault_lines(found: Counterexample) -> list[Text]:
+    fault, lines = found.fault, paragraph(_fault_summary(found))
+    if fault.difference is None:
+        return lines
+    return lines + difference_lines(
+        f"after run {fault.run}",
+        narrowed(fault.difference, found.telling_columns),
+        (_RIGHT_SIDES.get(fault.kind, "full refresh"), "incremental"),
+        "repeated" if fault.kind == "duplicates" else "unexpected",
+    )
 
 
 def _advice_lines(model: ModelResult, found: Counterexample, program: str) -> list[Text]:

@@ -1,27 +1,20 @@
 """A lab's result, for the terminal and as JSON."""
 
-import os
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from rich.text import Text
 
+from straggler.core.files import shown
 from straggler.core.results import CaseResult, Finding, LabResult, Verdict
 from straggler.report.differences import difference_lines
-from straggler.report.story import action_name, labelled, story_lines
-from straggler.report.text import clipped, headline, paragraph, printable
+from straggler.report.history_page import Section
+from straggler.report.story import action_name, story_lines, value_lines
+from straggler.report.text import WIDTH, clipped, headline, paragraph, printable
 from straggler.report.timeline import timeline_lines
 
 MOST_PRINTED_LINES = 8
 MOST_OTHER_FAILURES = 6
-LONGEST_VALUE = 600
-
-
-def shown(path: Path) -> str:
-    """A path as short as it can be from where the user is."""
-    absolute = Path(os.path.normpath(path.absolute()))
-    here = Path.cwd()
-    return str(absolute.relative_to(here) if absolute.is_relative_to(here) else absolute)
 
 
 def result_json(result: LabResult) -> dict[str, Any]:
@@ -47,12 +40,24 @@ def result_json(result: LabResult) -> dict[str, Any]:
     }
 
 
-def result_lines(result: LabResult, program: str) -> list[Text]:
-    """The first failure in full, the names of the others, and what to do next."""
-    failed = [case for case in result.cases if case.verdict in (Verdict.FAIL, Verdict.ERROR)]
+def result_lines(result: LabResult, program: str, hint: str = "") -> list[Text]:
+    """What was found, and what to do next. `hint` says how to get one, if not by the command."""
+    lines = finding_lines(result)
+    if result.verdict == Verdict.UNCHECKED:
+        lines.append(Text("unchecked: this is not a verdict on your answer."))
+    elif not result.source:
+        lines.append(Text(f"For the task: {program} lesson {result.lab}"))
+    elif result.verdict != Verdict.PASS:
+        advice = f"{_tally(result)}. For a hint: {hint or f'{program} hint {result.lab}'}"
+        lines += map(Text, advice.replace(". ", ".\n", len(advice) > WIDTH).splitlines())
+    return lines
+
+
+def finding_lines(result: LabResult) -> list[Text]:
+    """The first failure in full, and the names of the others."""
     if result.verdict == Verdict.PASS:
         return [result_line(result)]
-    first = (failed or [case for case in result.cases if case.finding])[0]
+    first = _first_finding(result)
     told = not _fails_regardless(result, first)
     title = first.name if told else "the answer does not run"
     lines = [headline(first.verdict, f"{result.lab}: {title}"), Text()]
@@ -60,19 +65,13 @@ def result_lines(result: LabResult, program: str) -> list[Text]:
         lines += [*history, Text()]
     assert first.finding
     lines += [*paragraph(first.finding.summary), *_detail_lines(result, first), Text()]
-    if others := failed[1:] if told else []:
+    if others := result.failures[1:] if told else []:
         lines.append(Text("  Also failing:"))
         for case in others[:MOST_OTHER_FAILURES]:
             lines += paragraph(case.name, 6, label="    - ")
         if len(others) > MOST_OTHER_FAILURES:
             lines.append(Text(f"    … and {len(others) - MOST_OTHER_FAILURES} more"))
         lines.append(Text())
-    if result.verdict == Verdict.UNCHECKED:
-        return [*lines, Text("unchecked: this is not a verdict on your answer.")]
-    if result.source:
-        lines.append(Text(f"{_tally(result)}. For a hint: {program} hint {result.lab}"))
-    else:
-        lines.append(Text(f"For the task: {program} lesson {result.lab}"))
     return lines
 
 
@@ -80,10 +79,35 @@ def result_line(result: LabResult) -> Text:
     if result.verdict == Verdict.PASS:
         generated = sum(case.generated for case in result.cases)
         declared = len(result.cases) - generated
-        summary = f"all {declared} declared and {generated} generated cases pass"
+        also = f" and {generated} generated" if generated else ""
+        summary = f"all {declared} declared{also} cases pass"
         return headline(Verdict.PASS, f"{result.lab}: {summary}")
     first = next(case for case in result.cases if case.verdict == result.verdict)
     return headline(result.verdict, f"{result.lab}: {result.verdict}: {first.name}")
+
+
+def result_section(result: LabResult) -> Section:
+    if result.verdict == Verdict.PASS:
+        return Section(result.verdict, result_line(result).plain[2:])
+    case = _first_finding(result)
+    assert case.finding
+    details = _detail_lines(result, replace(case, finding=replace(case.finding, differences={})))
+    return Section(
+        case.verdict,
+        f"{result.lab}: {case.name}",
+        case.finding.summary,
+        case.steps,
+        case.observations,
+        case.finding.differences,
+        order=case.order,
+        remarks=case.remarks,
+        timeline=case.timeline,
+        details="\n".join(line.plain for line in details[1:]),
+    )
+
+
+def _first_finding(result: LabResult) -> CaseResult:
+    return (result.failures or [case for case in result.cases if case.finding])[0]
 
 
 def _history_lines(case: CaseResult) -> list[Text]:
@@ -97,7 +121,7 @@ def _fails_regardless(result: LabResult, first: CaseResult) -> bool:
     tried = [case for case in result.cases if case.verdict != Verdict.UNCHECKED]
     mistakes = {case.finding and (case.finding.summary, case.finding.line) for case in tried}
     located = first.verdict == Verdict.ERROR and bool(first.finding and first.finding.line)
-    return located and len(mistakes) == 1
+    return located and len(mistakes) == 1 and (len(tried) > 1 or not first.observations)
 
 
 def _tally(result: LabResult) -> str:
@@ -128,11 +152,7 @@ def _detail_lines(result: LabResult, case: CaseResult) -> list[Text]:
             difference_lines(_title(case, name, len(finding.differences) > 1), difference)
             for name, difference in finding.differences.items()
         ),
-        [
-            line
-            for label, value in finding.values
-            for line in labelled(label, clipped(repr(value), LONGEST_VALUE))
-        ],
+        [line for label, value in finding.values for line in value_lines(label, value)],
         _printed_lines(case.printed),
     ]
     return [line for block in blocks if block for line in [Text(), *block]]

@@ -1,7 +1,8 @@
 """Results as JUnit XML, which CI servers read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from xml.etree import ElementTree
 
 from straggler.core.results import Verdict
@@ -19,22 +20,28 @@ class JUnitCase:
     detail: str
 
 
-def junit_xml(suite: str, cases: Sequence[JUnitCase]) -> bytes:
+def junit_xml(suites: Mapping[str, Sequence[JUnitCase]]) -> bytes:
+    root = ElementTree.Element("testsuites", _counts([*chain(*suites.values())]))
+    for name, cases in suites.items():
+        suite = printable(name)
+        parent = ElementTree.SubElement(root, "testsuite", _counts(cases), name=suite)
+        for case in cases:
+            node = ElementTree.SubElement(
+                parent, "testcase", classname=suite, name=printable(case.name)
+            )
+            element = _ELEMENTS.get(case.verdict)
+            about = {"message": printable(case.summary), "type": str(case.verdict)}
+            detail = ElementTree.SubElement(node, element or "system-out", about if element else {})
+            detail.text = "\n".join(map(printable, case.detail.splitlines()))
+    ElementTree.indent(root)
+    content: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
+    return content + b"\n"
+
+
+def _counts(cases: Sequence[JUnitCase]) -> dict[str, str]:
     elements = [_ELEMENTS.get(case.verdict) for case in cases]
-    counts = {
+    return {
         "tests": str(len(cases)),
         "failures": str(elements.count("failure")),
         "errors": str(elements.count("error")),
     }
-    root = ElementTree.Element("testsuites", counts)
-    parent = ElementTree.SubElement(root, "testsuite", counts, name=suite)
-    for case, element in zip(cases, elements, strict=True):
-        node = ElementTree.SubElement(
-            parent, "testcase", classname=suite, name=printable(case.name)
-        )
-        about = {"message": printable(case.summary), "type": str(case.verdict)} if element else {}
-        detail = ElementTree.SubElement(node, element or "system-out", about)
-        detail.text = "\n".join(map(printable, case.detail.splitlines()))
-    ElementTree.indent(root)
-    content: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
-    return content + b"\n"

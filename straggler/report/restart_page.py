@@ -6,17 +6,15 @@ inert, and where a None, which is something that the input does not say, becomes
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from straggler.report import restart_words as words
+from straggler.report.pages import render
 from straggler.report.restart_chart import Scale
 from straggler.report.text import printable
 from straggler.tools.recover.decisions import Decision
@@ -43,8 +41,8 @@ def restart_pages(plan: RestartPlan) -> dict[str, str]:
     """The text of each page, by its file's name."""
     context = _context(plan)
     return {
-        "restart-plan.md": _render("restart-plan.md.j2", _in_markdown, False, context),
-        "restart-plan.html": _render("restart-plan.html.j2", _in_html, True, context),
+        "restart-plan.md": render("restart-plan.md.j2", context, _in_markdown),
+        "restart-plan.html": render("restart-plan.html.j2", context, _in_html),
     }
 
 
@@ -93,19 +91,6 @@ def _run(plan: RestartPlan, decision: Decision) -> _Run:
 
 def _first_start(run: _Run) -> list[datetime]:
     return [(slot and slot.start) or datetime.max for slot in (run.owned, run.borrowed)]
-
-
-def _render(name: str, finalize: Callable[[Any], str], html: bool, context: dict[str, Any]) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=html,
-        finalize=finalize,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return environment.get_template(name).render(context)
 
 
 def _in_html(value: Any) -> str:

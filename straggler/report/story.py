@@ -18,19 +18,38 @@ from straggler.core.steps import (
     Step,
     Update,
     actions,
+    given_to,
     input_rows,
+    is_table,
+    tables_given,
 )
-from straggler.report.text import WIDTH, cell, counted, fitting, grid, paragraph
+from straggler.report.text import WIDTH, cell, clipped, counted, fitting, grid, paragraph
 
 MOST_ROWS = 12
 LABEL_WIDTH = 13
-_VERBS = {Deliver: "delivered", Replace: "now holds", Update: "updated", Remove: "deleted"}
+LONGEST_VALUE = 600
+_VERBS: dict[type, str] = {
+    Deliver: "delivered",
+    Replace: "now holds",
+    Update: "updated",
+    Remove: "deleted",
+}
 
 
 def action_name(steps: Sequence[Step]) -> str:
     """The name of the last action, such as `run 2`."""
     taken = actions(steps)
     return f"{'call' if isinstance(taken[-1][1], Call) else 'run'} {len(taken)}"
+
+
+def verb_of(step: Step) -> str:
+    return _VERBS[type(step)]
+
+
+def alteration(step: Retype | Drop) -> tuple[str, str]:
+    if isinstance(step, Drop):
+        return "gone", f"{step.input} cannot be read"
+    return "altered", f"{step.input}: {step.column} is now {step.type}"
 
 
 def story_lines(
@@ -50,17 +69,23 @@ def story_lines(
                 }
                 rivals = input_rows(steps[:place], step.input) or []
                 columns = _columns(step.rows, rivals, telling_columns)
-                lines += _rows_lines(_VERBS[type(step)], step.input, step.rows, columns, notes)
-            case Retype():
-                lines += labelled("altered", f"{step.input}: {step.column} is now {step.type}")
-            case Drop():
-                lines += labelled("gone", f"{step.input} cannot be read")
+                lines += _rows_lines(verb_of(step), step.input, step.rows, columns, notes)
+            case Retype() | Drop():
+                lines += labelled(*alteration(step))
             case SetClock():
                 clock = f"at {cell(step.at)} UTC"
             case Run() | Call():
                 name = action_name(steps[: place + 1])
                 lines += _action_lines(name, step, clock, remarks.get(place, ""))
     return lines
+
+
+def value_lines(label: str, value: Any) -> list[Text]:
+    if is_table(value):
+        lines = _rows_lines(label, counted(len(value), "row"), value, list(value[0]), {})
+        if max(map(len, lines)) <= WIDTH:
+            return lines
+    return labelled(label, clipped(repr(value), LONGEST_VALUE))
 
 
 def labelled(label: str, text: str, style: str = "") -> list[Text]:
@@ -106,23 +131,22 @@ def _rows_lines(
     return lines
 
 
-def _action_lines(name: str, step: Run | Call, clock: str, remark: str) -> list[Text]:
-    given = step.arguments if isinstance(step, Call) else step.vars
-    tables = {key: value for key, value in given.items() if _is_table(value)}
+def settings_of(step: Run | Call) -> list[str]:
+    """What an action is given, apart from tables."""
+    given = given_to(step)
     spell = repr if isinstance(step, Call) else cell
-    settings = [clock] * bool(clock)
-    settings += [f"{key} {spell(value)}" for key, value in given.items() if key not in tables]
+    tables = tables_given(step)
+    settings = [f"{key} {spell(value)}" for key, value in given.items() if key not in tables]
     if isinstance(step, Run) and step.full_refresh:
         settings.append("full refresh")
-    lines = labelled(name, "\n".join(filter(None, [", ".join(settings), remark])), "bold")
-    for key, rows in tables.items():
+    if isinstance(step, Run) and step.restore_before:
+        settings.append(f"your files are first restored to before run {step.restore_before}")
+    return settings
+
+
+def _action_lines(name: str, step: Run | Call, clock: str, remark: str) -> list[Text]:
+    settings = ", ".join(filter(None, [clock, *settings_of(step)]))
+    lines = labelled(name, "\n".join(filter(None, [settings, remark])), "bold")
+    for key, rows in tables_given(step).items():
         lines += _rows_lines("", f"{key}:", rows, list(rows[0]), {})
     return lines
-
-
-def _is_table(value: Any) -> bool:
-    return (
-        isinstance(value, list)
-        and bool(value)
-        and all(isinstance(row, dict) and list(row) == list(value[0]) for row in value)
-    )

@@ -1,12 +1,8 @@
 import hashlib
-import io
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from textwrap import dedent
 
-from straggler.cli.invocation import Invocation
-from straggler.cli.main import run
-from tests.conftest import Finished
+from tests.conftest import run_here
 
 PROJECTS = Path(__file__).parent / "projects"
 ROOT = Path(__file__).parents[2]
@@ -20,10 +16,7 @@ payment_id,payer,amount,paid_at,loaded_at
 
 
 def check(*arguments):
-    out, err = io.StringIO(), io.StringIO()
-    with redirect_stdout(out), redirect_stderr(err):
-        code = run(["check", *map(str, arguments)], Invocation("straggler", Path.cwd()))
-    return Finished(code, out.getvalue(), err.getvalue())
+    return run_here("check", *arguments)
 
 
 def by_name(done):

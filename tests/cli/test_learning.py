@@ -1,8 +1,9 @@
+import shutil
+import sys
+
 import pytest
 
-from tests.conftest import TINY_COURSE
-
-RIGHT = "def total(numbers):\n    return sum(numbers)\n"
+from tests.conftest import RIGHT, TINY_COURSE
 
 
 @pytest.fixture
@@ -73,3 +74,71 @@ def test_a_reset_that_cannot_keep_a_backup_changes_nothing(straggler, answer):
     (answer.parent / "backups").write_text("a file is in the way")
     assert straggler("reset", "total").code == 2
     assert answer.read_text() == "mine"
+
+
+def test_a_pass_lasts_until_the_cases_change(straggler, answer, tmp_path):
+    labs = shutil.copytree(TINY_COURSE, tmp_path / "labs")
+    answer.write_text(RIGHT)
+    straggler("--practice", "total", labs=labs)
+    assert straggler("list", "--json", labs=labs).json[0]["status"] == "passed"
+    with (labs / "total" / "cases.yml").open("a") as cases:
+        cases.write("  - {name: one more, steps: [{call: {numbers: [1]}, returns: 1}]}\n")
+    assert straggler("list", "--json", labs=labs).json[0]["status"] == "started"
+
+
+def test_a_pass_offers_the_solution_a_stretch_and_the_next_lab(straggler, answer):
+    answer.write_text(RIGHT)
+    out = straggler("--practice", "total").out
+    assert "straggler solution total" in out
+    assert "Add up a list of lists." in out
+    assert "straggler lesson latest" in out
+
+
+def test_review_holds_an_idea_until_a_pass_on_a_new_seed(straggler, answer):
+    straggler("--practice", "total")
+    assert straggler("review", "--json").json == [], "the starter's failure is not the learner's"
+    for body in ("(", "numbers[0] + sum(numbers[1:])", "numbers[0] + sum(numbers[1:])"):
+        answer.write_text(f"def total(numbers):\n    return {body}\n")
+        straggler("--practice", "total")
+    answer.write_text(RIGHT)
+    straggler("--practice", "total")
+    assert straggler("review").out.splitlines()[:4] == [
+        "total: A list may be empty",
+        "  assumed     There is always a first number.",
+        "  broke on    nothing adds up to zero (1 answer)",
+        "  try again   straggler --practice total --seed 1",
+    ]
+    straggler("--practice", "total", "--seed", 1)
+    assert [each["settled"] for each in straggler("review", "--json").json] == [True]
+    assert "try again" not in straggler("review").out
+
+
+def test_a_lab_without_its_extra_is_unchecked_with_the_command(straggler, tmp_path, monkeypatch):
+    labs = shutil.copytree(TINY_COURSE, tmp_path / "labs")
+    with (labs / "total" / "lab.yml").open("a") as spec:
+        spec.write("extra: spark\n")
+    monkeypatch.setitem(sys.modules, "pyspark", None)
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+    done = straggler("--practice", "total", labs=labs)
+    assert done.code == 3
+    assert '-e ".[spark]"' in done.out
+    assert "Java 17" in done.out
+    listed = straggler("list", labs=labs).out
+    assert "With the spark extra and Java (not installed):" in listed
+    assert listed.endswith("Next: straggler lesson latest\n")
+
+
+@pytest.mark.parametrize("words", ["lesson", "--practice", "watch", "audit total", "grade x --lab"])
+def test_the_shell_completes_lab_ids(straggler, monkeypatch, words):
+    monkeypatch.setenv("_STRAGGLER_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"straggler {words} la")
+    monkeypatch.setenv("COMP_CWORD", str(len(words.split()) + 1))
+    assert straggler().out.split() == ["latest"]
+
+
+@pytest.mark.parametrize("command", ["list", "--help", "grade --help", "hint etl-late"])
+def test_output_in_a_pipe_is_plain_and_fits_80_columns(straggler, monkeypatch, command):
+    monkeypatch.setenv("COLUMNS", "80")
+    out = straggler(*command.split(), labs=None).out
+    assert "\x1b" not in out
+    assert 0 < max(map(len, out.splitlines())) <= 80

@@ -2,9 +2,7 @@ import shutil
 
 import pytest
 
-from tests.conftest import TINY_COURSE
-
-RIGHT = "def total(numbers):\n    return sum(numbers)\n"
+from tests.conftest import RIGHT, TINY_COURSE
 
 
 def practise(straggler, home, content, *more):
@@ -25,7 +23,7 @@ def test_the_starter_is_made_on_first_use_and_fails_its_case(straggler, home):
         "1 of 2 cases pass. For a hint: straggler hint total\n"
     )
     assert "was missing" in done.err
-    assert sorted(path.name for path in home.glob("exercises/*.*") if path.is_file()) == [
+    assert sorted(path.name for path in home.glob("exercises/[!.]*")) == [
         "latest.sql",
         "total.py",
     ]

@@ -5,11 +5,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
 import pytest
+
+from tests.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
 VERIFY = [sys.executable, str(ROOT / "verify.py")]
@@ -22,14 +23,6 @@ def inspect_example(rows, watermark, lookback, upper):
     while True:
         pass
 """
-
-
-def wait_until(condition):
-    for _ in range(600):
-        if condition():
-            return True
-        time.sleep(0.05)
-    return False
 
 
 def gone(pid):

@@ -4,9 +4,8 @@ import shutil
 
 import pytest
 
-from tests.conftest import TINY_COURSE
+from tests.conftest import RIGHT, TINY_COURSE
 
-RIGHT = "def total(numbers):\n    return sum(numbers)\n"
 CASE = "cases:\n  - name: two numbers are added\n    steps:\n      - {%s}\n"
 
 
@@ -27,6 +26,7 @@ def test_a_sound_lab_passes(straggler, lab):
         ("answers/wrong-not.py", "# Caught by: two numbers are added\n" + RIGHT, "should catch it"),
         ("answers/wrong-unnamed.py", RIGHT, "names no declared case"),
         ("answers/wrong-broken.py", "# Caught by: two numbers are added\n(", "should run"),
+        ("oracle.py", "\n1 / 0", "fails at line 2: ZeroDivisionError"),
         ("starter.py", RIGHT, "should catch it"),
         ("cases.yml", CASE % "call: {numbers: [2, 1]}, returns: 4", "disagrees"),
     ],

@@ -41,6 +41,8 @@ def test_a_lab_is_complete(lab):
     assert len(list(lab.folder.glob("answers/wrong-*"))) >= 5
     assert len(list(lab.folder.glob("answers/right-*"))) >= 2
     assert len(lab.spec.hints) >= 3
+    assert len(lab.spec.ideas) >= 2
+    assert lab.spec.stretch
     assert f"--practice {lab.id}" in lab.lesson.read_text(encoding="utf-8")
     least = LEAST_GENERATED.get((lab.spec.driver, lab.suffix), 30)
     assert lab.spec.generated >= least

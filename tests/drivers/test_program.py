@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from straggler.core.steps import Deliver, Drop, Run
-from straggler.drivers.program import RESTORE, ProgramDriver
+from straggler.drivers.program import ProgramDriver
 from straggler.drivers.specs import Outside, ProgramSpec
 
 COPY = """
@@ -118,6 +118,6 @@ def test_a_restore_takes_back_the_programs_files_but_not_its_inputs_or_the_outsi
             open("marker", "w").close()
             sqlite3.connect(path).executescript("insert into copied select n from source")
         """
-    steps = [DELIVERY, Run(), Deliver("source", [{"n": 8}]), Run(), Run({RESTORE: 1})]
+    steps = [DELIVERY, Run(), Deliver("source", [{"n": 8}]), Run(), Run(restore_before=1)]
     *_, restored = pool.seats[0].worker(posting(source)).perform(steps).observations
     assert (copied(restored), restored.tables["posted"].rows) == ([7, 8], ((0,), (1,), (0,)))

@@ -1,15 +1,13 @@
-import os
 import re
-import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import pytest
 import yaml
 from markdown_it import MarkdownIt
 
+from tests.browser import browse, needs_browser
+
 HOSTILE = '<script>alert("x")</script> | **b** [a](http://e.test) ![i](x) `c` {{ 7*7 }} &amp; \\'
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 class Page(HTMLParser):
@@ -109,15 +107,11 @@ def test_users_text_stays_text(pages, incident):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not BROWSER, reason="needs chromium on PATH")
+@needs_browser
 @pytest.mark.parametrize("paper", ["A4", "letter"])
 def test_the_sample_prints_on_one_page(straggler, home, paper):
     straggler("recover", "--example")
     page, printed = home / "restart-plan.html", home / "plan.pdf"
     page.write_bytes(page.read_bytes().replace(b"@page {", f"@page {{ size: {paper};".encode()))
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    flags += ["--disable-background-networking", "--disable-component-update"]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    flags += [f"--user-data-dir={home / 'browser'}", f"--print-to-pdf={printed}"]
-    subprocess.run([BROWSER, *flags, page.as_uri()], check=True, capture_output=True, timeout=300)
+    browse(page, f"--print-to-pdf={printed}")
     assert len(re.findall(rb"/Type\s*/Page\b", printed.read_bytes())) == 1

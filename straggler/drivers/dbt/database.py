@@ -157,6 +157,13 @@ class Database:
             return None
         return Table(tuple(column[0] for column in session.description), tuple(rows))
 
+    def save(self, folder: Path) -> None:
+        """The file is named after the catalog, so that views and compiled SQL work in it."""
+        path = literal(folder / f"{CATALOG}.duckdb")
+        self._instance.execute(
+            f"attach {path} as saved; copy from database {CATALOG} to saved; detach saved"
+        )
+
     def _attach(self, catalogs: Iterable[str]) -> None:
         for catalog in catalogs:
             self._instance.execute(f"attach ':memory:' as {quoted(catalog)}")

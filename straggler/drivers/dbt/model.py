@@ -1,6 +1,7 @@
 """Runs a lab's answer as the one model of a small dbt project."""
 
 import json
+import shutil
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -28,6 +29,7 @@ _NOTHING_BUILT = Problem("dbt built nothing. The model must not be disabled or e
 class ModelDriver:
     def __init__(self, spec: ModelSpec, folder: Path) -> None:
         self._spec = spec
+        self._scratch = folder
         self._node = f"model.lab.{spec.name}"
         self._inputs = {
             name: InputTable(CATALOG, SOURCE, name, columns)
@@ -63,6 +65,11 @@ class ModelDriver:
                 yield seen
                 if seen.changed_inputs:
                     return  # Later deliveries may no longer fit the table.
+
+    def save_state(self, folder: Path) -> None:
+        self._database.save(folder)
+        for compiled in self._scratch.glob(f"target/compiled/*/models/{self._spec.name}.*"):
+            shutil.copy(compiled, folder / f"compiled{compiled.suffix}")
 
     def _observe(self, step: Run, clock: datetime | None, replay: bool) -> Observation:
         try:

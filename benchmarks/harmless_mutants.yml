@@ -1,0 +1,1 @@
+# Mutants of our solutions that are still right answers, each with the reason. Model-labelled.

@@ -1,0 +1,49 @@
+"""Reads single keys, with no Enter and no echo."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+ReadKey = Callable[[float], str]
+"""Waits at most so many seconds, and returns the key or nothing."""
+
+if sys.platform == "win32":
+    import msvcrt
+
+    @contextmanager
+    def keyboard() -> Iterator[ReadKey]:
+        def read(seconds: float) -> str:
+            time.sleep(seconds)
+            return msvcrt.getwch() if msvcrt.kbhit() else ""
+
+        yield read
+
+else:
+    import select
+    import termios
+    import tty
+
+    @contextmanager
+    def keyboard() -> Iterator[ReadKey]:
+        """Input may also be a pipe. When that ends, there are just no more keys."""
+        keys = sys.stdin.fileno()
+        settings = termios.tcgetattr(keys) if os.isatty(keys) else None
+
+        def read(seconds: float) -> str:
+            if not select.select([keys], [], [], seconds)[0]:
+                return ""
+            # An arrow key sends several bytes, of which the last is a letter.
+            pressed = os.read(keys, 64 if settings else 1)
+            if not pressed:
+                time.sleep(seconds)
+            return "" if pressed.startswith(b"\x1b") else pressed[:1].decode(errors="ignore")
+
+        try:
+            if settings:
+                tty.setcbreak(keys, termios.TCSANOW)
+            yield read
+        finally:
+            if settings:
+                termios.tcsetattr(keys, termios.TCSANOW, settings)

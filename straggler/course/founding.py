@@ -1,0 +1,105 @@
+"""Makes a workspace outside the checkout: `init`."""
+
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+from straggler.core.bundled import bundled
+from straggler.core.errors import BadInput
+from straggler.core.files import cannot_write, shown, write_or_refuse
+from straggler.core.homes import MARKER
+from straggler.course.grading import Grader
+from straggler.course.lab import Lab
+from straggler.course.workspace import HANDED_OUT, Workspace
+
+WAREHOUSE = ("data", "dbt_project")
+BUILT = (
+    *("__pycache__", "target", "logs", "dbt_packages", ".user.yml", ".spark"),
+    *("*.duckdb", "*.duckdb.*", ".*.tmp"),
+)
+"""What running things leaves behind. It is neither copied nor meant for git."""
+
+_MARKER_TEXT = "This folder is a Straggler workspace. Commands find it by this file.\n"
+_README = """\
+# Straggler workspace
+
+| Folder | Holds |
+|---|---|
+| `exercises/` | Your answers, and your progress |
+| `lessons/` | A lesson for each lab |
+| `dbt_project/`, `data/` | Your own copy of the reference warehouse |
+
+`straggler watch` opens the next lab and grades it on every save. `straggler list` shows them all.
+To build the warehouse, run `dbt build` in `dbt_project/`.
+"""
+
+
+def found_workspace(workspace: Workspace, labs: Sequence[Lab], own: Sequence[Lab]) -> None:
+    """`own` are a teacher's labs to hand out. Running it again finishes a half-made workspace."""
+    home = workspace.home
+    if (home / HANDED_OUT).resolve() in {lab.folder.parent for lab in labs}:
+        raise BadInput(
+            f"{shown(home / HANDED_OUT)} holds labs with their solutions. Name another folder."
+        )
+    handouts = {name: content for lab in own for name, content in _handout(lab)}
+    ignored = "".join(f"{pattern}\n" for pattern in (*BUILT, ".venv", "exercises/backups"))
+    for name, text in {MARKER: _MARKER_TEXT, "README.md": _README, ".gitignore": ignored}.items():
+        if not (home / name).exists():
+            write_or_refuse(home / name, text.encode())
+    workspace.issue(handouts | workspace.course_files(labs))
+    for name in WAREHOUSE:
+        _copy_whole(bundled(name), home / name, workspace)
+
+
+def judges_by_oracle(lab: Lab) -> bool:
+    """An oracle works out right results, so it is handed out only if no verdict comes without."""
+    return Grader(lab).oracle.judge is not None
+
+
+def _handout(lab: Lab) -> Iterator[tuple[str, bytes]]:
+    names = ["lab.yml", "lesson.md", "cases.yml", "rig.py", "outside.py", lab.starter.name]
+    paths = [lab.folder / name for name in names]
+    if judges_by_oracle(lab):
+        paths += [lab.folder / "oracle.py", *_rules_used(lab.folder / "oracle.py", lab)]
+    for path in paths:
+        if path.is_file():
+            yield (
+                f"{HANDED_OUT}/{path.relative_to(lab.folder.parent).as_posix()}",
+                path.read_bytes(),
+            )
+
+
+def _rules_used(oracle: Path, lab: Lab) -> list[Path]:
+    """Only those that it may import, since the others may give away another lab."""
+    used: list[Path] = []
+    unread = [oracle]
+    while unread:
+        text = unread.pop().read_text(encoding="utf-8")
+        for path in sorted(lab.folder.parent.glob("rules/*.py")):
+            if path not in used and re.search(rf"\brules\b.*\b{re.escape(path.stem)}\b", text):
+                used.append(path)
+                unread.append(path)
+    return used
+
+
+def _copy_whole(source: Path, copy: Path, workspace: Workspace) -> None:
+    """A warehouse that is there is the user's, and files of two versions might not work as one."""
+    if copy.exists():
+        workspace.tell(f"{shown(copy)} is there already, and was left as it is.")
+        return
+    draft = copy.with_name(f".{copy.name}.tmp")
+    try:
+        shutil.rmtree(draft, ignore_errors=True)
+        for path in source.rglob("*"):
+            inner = path.relative_to(source)
+            if path.is_file() and not any(
+                fnmatch(part, each) for part in inner.parts for each in BUILT
+            ):
+                # Not copytree: an installation may be read-only, and the copy must not be.
+                (draft / inner).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, draft / inner)
+        draft.rename(copy)
+    except OSError as error:
+        raise cannot_write(copy, error) from None

@@ -1,0 +1,37 @@
+"""Runs a failed case again, and keeps what it made for the learner to look at: `--keep`."""
+
+import pprint
+from pathlib import Path
+
+from straggler.core.files import cannot_write, unused
+from straggler.core.results import CaseResult, LabResult
+from straggler.core.steps import Call
+from straggler.course.answer import spec_for
+from straggler.course.lab import Lab
+from straggler.drivers.pool import Seat
+
+SCRIPT = "explore.py"
+_EXPLORING = Path(__file__).with_name("explore.py.txt")
+
+
+def keep_case(lab: Lab, result: LabResult, case: CaseResult, seat: Seat, place: Path) -> Path:
+    """Returns the new folder, which is inside `place`."""
+    folder = unused(place.absolute() / lab.id)
+    try:
+        folder.mkdir(parents=True)
+        (folder / f"answer{lab.suffix}").write_text(result.source, encoding="utf-8")
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+    seat.worker(spec_for(lab, result.source)).perform(case.steps, keep=folder)
+
+    last = case.steps[-1] if case.steps else None
+    facts = {
+        "arguments": dict(last.arguments) if isinstance(last, Call) else {},
+        "function": lab.spec.function,
+    }
+    values = "".join(
+        f"{name} = {pprint.pformat(each, sort_dicts=False)}\n" for name, each in facts.items()
+    )
+    script = _EXPLORING.read_text(encoding="utf-8").replace("# The case\n", values)
+    (folder / SCRIPT).write_text(script, encoding="utf-8")
+    return folder

@@ -1,0 +1,73 @@
+"""Grades again and again in the background, with workers kept warm, for `watch`."""
+
+import contextlib
+import queue
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from straggler.core.errors import OwnFault
+from straggler.core.extras import lacking
+from straggler.core.results import LabResult
+from straggler.course.answer import spec_for
+from straggler.course.grading import Grader
+from straggler.drivers.pool import Pool
+
+
+class _Overtaken(BaseException):
+    """A newer save has made this grading pointless."""
+
+
+class Regrader:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._thread = ThreadPoolExecutor(1)
+        self._latest = 0
+        self._last_failure = ""
+        self._finished: queue.SimpleQueue[tuple[int, LabResult | Exception]] = queue.SimpleQueue()
+
+    def start(self, grader: Grader, path: Path) -> None:
+        self._latest += 1
+        self._thread.submit(self._grade, self._latest, grader, path)
+
+    def result(self) -> LabResult | None:
+        """The verdict on the latest save, once. That on an earlier one is never given."""
+        while not self._finished.empty():
+            number, outcome = self._finished.get()
+            if isinstance(outcome, Exception):
+                raise outcome
+            if number == self._latest:
+                return outcome
+        return None
+
+    def close(self) -> None:
+        """Closing the pool then ends whatever is still running."""
+        self._latest += 1
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def _grade(self, number: int, grader: Grader, path: Path) -> None:
+        def go_on(done: int = 0, total: int = 0) -> None:
+            if number != self._latest:
+                raise _Overtaken
+
+        with contextlib.suppress(_Overtaken):
+            go_on()
+            try:
+                # The case that failed last is the likeliest to fail again.
+                result = grader.grade(
+                    path, self._pool, hurry_from=self._last_failure, progress=go_on
+                )
+            except Exception as error:
+                self._finished.put((number, error))
+                return
+            self._last_failure = next((case.name for case in result.failures), "")
+            self._finished.put((number, result))
+            go_on()
+            self._get_ready(grader)
+
+    def _get_ready(self, grader: Grader) -> None:
+        """Use the time in which the learner reads. A fault here will show in the next grading."""
+        lab = grader.lab
+        if not (lab.spec.extra and lacking(lab.spec.extra)):
+            with contextlib.suppress(OwnFault):
+                self._pool.warm(spec_for(lab, lab.starter.read_text(encoding="utf-8")))
+            _ = grader.generated

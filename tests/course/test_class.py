@@ -1,0 +1,179 @@
+"""`grade`, and a teacher's own labs."""
+
+import csv
+import io
+import json
+import shutil
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.conftest import RIGHT, TINY_COURSE
+
+WRONG = "def total(numbers):\n    return 0\n"
+
+
+def hand_in(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text, encoding="utf-8")
+    return list(dict.fromkeys(name.split("/")[0] for name in files))
+
+
+def book():
+    text = Path("grades/gradebook.csv").read_text(encoding="utf-8-sig")
+    return {row.pop("student"): row for row in csv.DictReader(io.StringIO(text))}
+
+
+@pytest.fixture
+def grade(straggler):
+    def graded(files, *more, **options):
+        return straggler("grade", *hand_in(files), "--yes", *more, **options)
+
+    return graded
+
+
+@pytest.fixture
+def own_labs(tmp_path):
+    return shutil.copytree(TINY_COURSE / "total", tmp_path / "mine" / "week-1").parent
+
+
+def test_each_student_gets_a_mark_whatever_the_others_do(grade):
+    files = {
+        "loops/total.py": "def total(numbers):\n    while True: pass\n",
+        "crashes/total.py": "import os\nos._exit(0)\n",
+        "meddles/total.py": "import builtins\nbuiltins.sum = lambda _: 0\n" + WRONG,
+        "right/exercises/total.py": RIGHT,
+        "windows/Exercises/Total.PY": RIGHT,
+        "absent/notes.txt": "",
+    }
+    assert grade(files, "--lab", "total=2.5", "--seed", 7).code == 1
+    assert {name: list(row.values()) for name, row in book().items()} == {
+        "loops": ["0", "2.5", "7", "error", "0", "0 of 2"],
+        "crashes": ["0", "2.5", "7", "error", "0", "0 of 2"],
+        "meddles": ["0", "2.5", "7", "fail", "0", "1 of 2"],
+        "right": ["2.5", "2.5", "7", "pass", "2.5", "2 of 2"],
+        "windows": ["2.5", "2.5", "7", "pass", "2.5", "2 of 2"],
+        "absent": ["0", "2.5", "7", "missing", "0", "0 of 2"],
+    }
+    suites = ElementTree.parse("grades/junit.xml").getroot()
+    assert [each.get("failures") for each in (suites, *suites)] == list("4111001")
+    results = json.loads(Path("grades/gradescope/meddles/results.json").read_text())
+    (test,) = results["tests"]
+    assert (results["score"], test["score"], test["max_score"]) == (0, 0, 2.5)
+    assert "two numbers are added" in test["output"]
+
+
+def test_the_teachers_seed_decides_the_generated_cases(grade):
+    fitted = {"a/total.py": "def total(numbers):\n    return sum(n for n in numbers if n < 97)\n"}
+    done = grade(fitted, "--lab", "total", "--seed", 5, "--json")
+    (mark,) = done.json[0]["labs"]
+    assert (mark["points"], mark["cases_passed"]) == (0, 2)
+    assert "(seed 5)" in mark["message"]
+
+
+def test_unchecked_is_neither_a_zero_nor_a_pass(grade, own_labs, monkeypatch):
+    with (own_labs / "week-1" / "lab.yml").open("a") as spec:
+        spec.write("extra: delta\n")
+    monkeypatch.setitem(sys.modules, "deltalake", None)
+    files = {"a/total.py": RIGHT, "a/week-1.py": RIGHT}
+    assert grade(files, "--labs", own_labs, "--lab", "total", "--lab", "week-1").code == 3
+    row = book()["a"]
+    assert (row["points"], row["total points"], row["week-1 points"]) == ("", "1", "")
+    results = json.loads(Path("grades/results.json").read_text())
+    assert ["score" in each for each in (results, *results["tests"])] == [False, True, False]
+    assert ElementTree.parse("grades/junit.xml").getroot().get("errors") == "1"
+
+
+def test_an_answer_sees_no_variable_of_the_teachers_and_a_scratch_folder(grade, home, monkeypatch):
+    monkeypatch.setenv("GRADEBOOK_TOKEN", "hunter2")
+    seen = home / "seen.json"
+    spy = f"import json, os\njson.dump([dict(os.environ), os.getcwd()], open({str(seen)!r}, 'w'))\n"
+    assert grade({"a/total.py": spy + RIGHT}, "--lab", "total", "--jobs", 1).code == 0
+    variables, folder = json.loads(seen.read_text())
+    assert "GRADEBOOK_TOKEN" not in variables
+    assert folder.startswith(variables["HOME"])
+    assert not Path(variables["HOME"]).exists()
+
+
+def test_a_students_copy_of_a_lab_is_never_used(straggler, home, own_labs, monkeypatch):
+    straggler("init", "a", "--labs", own_labs)
+    lenient = "cases: [{name: any, steps: [{call: {numbers: []}, returns: 0}]}]"
+    hand_in({"a/exercises/week-1.py": WRONG, "a/labs/week-1/cases.yml": lenient})
+    monkeypatch.chdir("a")
+    assert straggler("--practice", "week-1").code == 0
+    assert straggler("grade", ".", "--yes", "--lab", "week-1").code == 2
+    assert straggler("grade", ".", "--yes", "--labs", own_labs).code == 1
+    assert book()["a"]["week-1 status"] == "fail"
+
+
+def test_a_teachers_labs_are_audited_and_handed_out_without_solutions(
+    straggler, home, own_labs, monkeypatch
+):
+    assert straggler("audit", "--labs", own_labs).out.endswith("5 of 5 checks hold in 1 lab.\n")
+    assert straggler("init", "handout", "--labs", own_labs).code == 0
+    monkeypatch.chdir("handout")
+    given = sorted(path.name for path in Path("labs/week-1").iterdir())
+    assert given == ["cases.yml", "lab.yml", "lesson.md", "starter.py"]
+    assert "without its solution" in straggler("solution", "week-1").err
+    assert straggler("--practice", "week-1").code == 1
+    Path("exercises/week-1.py").write_text(RIGHT)
+    assert "all 2 declared cases pass" in straggler("--practice", "week-1").out
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+a", "-a", "@a", " =a", "\uff1da"])
+def test_a_name_is_never_a_formula(grade, name):
+    hand_in({f"{name}/notes.txt": "", "b;=a/notes.txt": ""})
+    grade({}, f"./{name}", "b;=a", "--lab", "total")
+    assert list(book()) == [f"'{name}", "b;'=a"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+def test_a_link_to_the_solution_is_no_answer(grade):
+    Path("a").mkdir()
+    Path("a/total.py").symlink_to(TINY_COURSE / "total" / "solution.py")
+    grade({"a/notes.txt": ""}, "--lab", "total")
+    assert book()["a"]["total status"] == "error"
+
+
+def test_of_two_files_the_edited_one_counts_and_two_edits_are_a_question(grade):
+    starter = (TINY_COURSE / "total" / "starter.py").read_text()
+    files = {"a/exercises/total.py": starter, "a/total.py": RIGHT}
+    grade(files | {"b/exercises/total.py": WRONG, "b/total.py": RIGHT}, "--lab", "total")
+    assert [row["total status"] for row in book().values()] == ["pass", "unchecked"]
+
+
+def test_an_earlier_grade_book_is_kept(grade):
+    hand_in({"grades/gradebook.csv": "marks by hand"})
+    grade({"a/notes.txt": ""}, "--lab", "total")
+    assert Path("grades/gradebook-earlier.csv").read_text() == "marks by hand"
+
+
+@pytest.mark.parametrize(("reply", "code"), [("y\n", 0), ("\n", 2), ("", 2), (None, 2)])
+def test_nothing_runs_until_the_teacher_says_yes(straggler, monkeypatch, reply, code):
+    keys = io.StringIO(reply or "")
+    keys.isatty = lambda: reply is not None
+    monkeypatch.setattr(sys, "stdin", keys)
+    done = straggler("grade", *hand_in({"a/total.py": RIGHT}), "--lab", "total")
+    assert "runs students' code on your account" in done.err
+    assert (done.code, Path("grades").exists()) == (code, code == 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["class"], "holds several submissions"),
+        (["class/a", "again/A"], "Two folders are named a"),
+        (["nobody"], "is not a folder"),
+        (["class/a", "--lab", "total=many"], "points are a number"),
+        (["class/a", "--lab", "total=nan"], "points are a number"),
+        (["class/a", "--labs", "class"], "holds no lab"),
+    ],
+)
+def test_wrong_usage_exits_2(straggler, arguments, words):
+    hand_in(dict.fromkeys(["class/a/total.py", "class/b/total.py", "again/A/total.py"], RIGHT))
+    done = straggler("grade", *arguments, "--yes")
+    assert done.code == 2
+    assert words in done.err
