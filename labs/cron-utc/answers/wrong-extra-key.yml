@@ -1,0 +1,6 @@
+# Caught by: the file has the four keys and no other
+daily_refresh: "30 0 * * *"
+weekly_report: "45 1 * * 1"
+early_monday: "30 21 * * 0"
+weekday_close: "30 22 * * 0-4"
+timezone: "Asia/Kolkata"

@@ -1,0 +1,21 @@
+# Caught by: GitHub accepts the workflow
+on:
+  schedule:
+    - cron: "30 0 * * *"
+  workflow_dispatch:
+permissions:
+  contents: read
+concurrency:
+  group: refresh
+  cancel_in_progress: false
+jobs:
+  refresh:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - run: python load.py
+        env:
+          SOURCE_TOKEN: ${{ secrets.SOURCE_TOKEN }}
+      - run: dbt build
+      - run: dbt source freshness
+      - run: python dashboard.py

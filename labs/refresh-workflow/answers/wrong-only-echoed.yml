@@ -1,0 +1,21 @@
+# Caught by: the four commands run in order
+on:
+  schedule:
+    - cron: "30 0 * * *"
+  workflow_dispatch:
+permissions:
+  contents: read
+concurrency:
+  group: refresh
+  cancel-in-progress: false
+jobs:
+  refresh:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - run: python load.py
+        env:
+          SOURCE_TOKEN: ${{ secrets.SOURCE_TOKEN }}
+      - run: echo dbt build
+      - run: dbt source freshness
+      - run: python dashboard.py

@@ -1,0 +1,201 @@
+"""What everyday programs print and return. One that is not known here could do anything."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from rules.shell_redirection import sink_for
+from rules.shell_refresh import run_dbt, run_python
+from rules.shell_state import Shell
+from rules.shell_text import PERHAPS_SECRET, SECRET, UNKNOWN, derived, is_vague, shown
+from rules.shell_trace import COMMANDS
+from rules.shell_words import unescaped
+
+Arguments = Sequence[str]
+
+# These print all of their input in some form, and the next may print only some of it.
+_ENCODERS = r"base32|base64|column|fold|hexdump|nl|od|rev|sort|tac|tr|ts|uniq|xxd"
+_FILTERS = r"cut|diff|cmp|grep|head|jq|sed|tail"
+_SILENT = r"cd|chmod|chown|mkdir|popd|pushd|rm|rmdir|sleep|touch|umask|ulimit"
+_REPORTING = (
+    r"basename|date|df|dirname|du|free|hostname|id|ls|md5sum|mktemp|nproc|pwd|realpath|stat"
+    r"|sha\d+sum|tar|tree|type|uname|unzip|gzip|gunzip|wc|which|whoami|zip|command -[vV]"
+)
+# These are given secrets in the ordinary way, and do not show them.
+_CLIENTS = (
+    r"pip[0-9.]*|pipx install|uv (pip|sync|venv|python|lock|tool install|cache|--version)"
+    r"|(poetry|pipenv|pdm) (install|sync|config|--version)|(npm|conda|mamba|brew) (install|ci)"
+    r"|apt|apt-get|virtualenv|make install$|git|curl|wget|docker login|gh (auth login|issue|release)"
+    r"|aws s3|gsutil|gcloud (auth activate-service-account|config|storage)"
+)
+_QUESTIONS = r"grep|diff|cmp|git (diff|grep)"
+
+
+def program_name(path: str) -> str:
+    folder, _, name = path.rpartition("/")
+    return name if folder.endswith(("bin", "Scripts")) else path
+
+
+def run_program(shell: Shell, words: Arguments) -> int:
+    name, arguments = program_name(words[0]), words[1:]
+    if name in _PRINTERS:
+        return _PRINTERS[name](shell, arguments)
+    status = None
+    if name == "dbt":
+        status = run_dbt(shell, arguments)
+    elif re.fullmatch(r"python(3(\.\d+)?)?|py", name):
+        status = run_python(shell, arguments)
+    elif re.fullmatch(r".*/(load|dashboard)\.py", name):
+        shell.trace.doubt(f"whether `{shown(name)}` can be run without `python`")
+        status = run_python(shell, words)
+    else:
+        status = _everyday(shell, name, arguments)
+    return unseen(shell, words) if status is None else status
+
+
+def unseen(shell: Shell, words: Arguments) -> int:
+    said = shown(" ".join(words))
+    shell.trace.lose_sight(f"what `{said}` does")
+    shell.out(UNKNOWN + "\n")
+    looked_at = shell.tested or "errexit" not in shell.options
+    return int(not shell.trace.decide(None if looked_at else True, f"whether `{said}` succeeds"))
+
+
+def list_variables(variables: Mapping[str, str]) -> str:
+    return "".join(f"{name}={value}\n" for name, value in variables.items()) + UNKNOWN + "\n"
+
+
+def _everyday(shell: Shell, name: str, arguments: Arguments) -> int | None:
+    line = " ".join([name, *arguments])
+
+    def among(programs: str) -> bool:
+        return bool(re.match(f"({programs})( |$)", line))
+
+    if re.search(r"\b(load|dashboard)\.py|\benv\b", line) and among("rm|sed|jq|curl|wget"):
+        return None
+    if among(f"{_ENCODERS}|{_FILTERS}"):
+        shell.out(_filtered(shell, name, arguments) + "\n")
+    elif among(_CLIENTS):
+        verbose = name == "curl" and re.search(r" (-[a-zA-Z]*v[a-zA-Z]*|--verbose)( |$)", line)
+        shell.err(derived(line) if verbose else "")
+        shell.out(UNKNOWN + "\n")
+    elif among(f"{_SILENT}|{_REPORTING}") or (name == "find" and not re.search("-exec|-ok", line)):
+        shell.out("" if among(_SILENT) else UNKNOWN + "\n")
+        shell.err(PERHAPS_SECRET if derived(line) != UNKNOWN else "")
+    else:
+        return None
+    if shell.input and (name == "head" or re.match(r"grep .*-[a-zA-Z]*[qm]", line)):
+        if any(each not in shell.finished for each in range(len(shell.trace.attempts))):
+            shell.trace.doubt(f"whether `{name}` cuts off the command that feeds it")
+    asks = shell.in_condition or among(_QUESTIONS)
+    return int(not shell.trace.decide(None if asks else True, f"whether `{shown(line)}` succeeds"))
+
+
+def _filtered(shell: Shell, name: str, arguments: Arguments) -> str:
+    files = [text for path in arguments if (text := _content(shell, path)) != UNKNOWN]
+    text = "".join(files) or shell.input
+    if derived(" ".join(arguments)) != UNKNOWN and name != "grep":
+        return PERHAPS_SECRET
+    if name == "grep":
+        if any(re.fullmatch(r"-[a-zA-Z]*[qcl][a-zA-Z]*", each) for each in arguments):
+            return UNKNOWN
+        if len(arguments) == 1 and re.fullmatch(r"\^?\w+=?", arguments[0]):
+            lines = text.splitlines()
+            kept = [line for line in lines if re.search(arguments[0], line)]
+            return "\n".join(
+                [*kept, PERHAPS_SECRET if {SECRET, PERHAPS_SECRET} & set(lines) else UNKNOWN]
+            )
+    if name in ("sort", "uniq", "tac") and not arguments:
+        return text + UNKNOWN
+    if name == "cut" and re.fullmatch(r"-d ?= -f ?1", " ".join(arguments)):
+        return derived("".join(line.partition("=")[0] for line in text.splitlines()))
+    keeps = (
+        re.fullmatch(_ENCODERS, name)
+        or (name == "sed" and re.fullmatch(r"s/[^/]*/[^/]*&[^/]*/g?", " ".join(arguments)))
+        or (name in ("head", "tail", "cut") and text.strip() == SECRET)
+    )
+    return derived(text if keeps else text.replace(SECRET, PERHAPS_SECRET))
+
+
+def _content(shell: Shell, path: str) -> str:
+    if re.fullmatch(r"/proc/.+/environ", path):
+        return list_variables(shell.environment)
+    return shell.input if path in ("-", "/dev/stdin") else shell.machine.read(path)
+
+
+def _echo(shell: Shell, arguments: Arguments) -> int:
+    flags = arguments[0] if arguments and re.fullmatch("-[neE]+", arguments[0]) else ""
+    text = " ".join(arguments[bool(flags) :])
+    for command in COMMANDS:
+        if command in text:
+            shell.trace.miss(command, "This line only prints its name.")
+    shell.out((unescaped(text) if "e" in flags else text) + ("" if "n" in flags else "\n"))
+    return 0
+
+
+def _printf(shell: Shell, arguments: Arguments) -> int:
+    if not arguments or arguments[0] == "-v":
+        return unseen(shell, ["printf", *arguments])
+    form, *values = arguments[arguments[0] == "--" :] or [""]
+    pieces = unescaped(form).split("%s")
+    if any("%" in piece for piece in pieces):
+        shell.out(derived(" ".join(arguments)) + "\n")
+        return 0
+    while True:
+        shell.out(pieces[0] + "".join((values.pop(0) if values else "") + x for x in pieces[1:]))
+        if not values or len(pieces) == 1:
+            return 0
+
+
+def _cat(shell: Shell, arguments: Arguments) -> int:
+    paths = [each for each in arguments if not re.fullmatch(r"-\w+", each)] or ["-"]
+    text = "".join(_content(shell, path) for path in paths)
+    if any(is_vague(path) and _content(shell, path) == UNKNOWN for path in paths):
+        text += derived("".join(shell.machine.files.values())).replace(SECRET, PERHAPS_SECRET)
+    shell.out(text)
+    return 0
+
+
+def _tee(shell: Shell, arguments: Arguments) -> int:
+    append = "-a" in arguments or "--append" in arguments
+    for path in arguments:
+        if not path.startswith("-"):
+            sink_for(shell, path, append)(shell.input)
+    shell.out(shell.input)
+    return 0
+
+
+def _copy(shell: Shell, arguments: Arguments) -> int:
+    if len(paths := [each for each in arguments if not each.startswith("-")]) == 2:
+        text = _content(shell, paths[0])
+        sink_for(shell, paths[1], append=False)(text)
+    return 0
+
+
+def _printenv(shell: Shell, arguments: Arguments) -> int:
+    names = [each for each in arguments if not each.startswith("-")]
+    environment = shell.environment
+    values = "".join(environment.get(name, UNKNOWN) + "\n" for name in names)
+    shell.out(values or list_variables(environment))
+    return int(any(name in shell.machine.assigned and name not in environment for name in names))
+
+
+def _seq(shell: Shell, arguments: Arguments) -> int:
+    found = re.fullmatch(r"(?:([0-9]) )?([0-9]{1,2})", " ".join(arguments))
+    numbers = range(int(found[1] or 1), int(found[2]) + 1) if found else [UNKNOWN]
+    shell.out("".join(f"{number}\n" for number in numbers))
+    return 0
+
+
+_PRINTERS: dict[str, Callable[[Shell, Arguments], int]] = {
+    ":": lambda shell, arguments: 0,
+    "true": lambda shell, arguments: 0,
+    "false": lambda shell, arguments: 1,
+    "echo": _echo,
+    "printf": _printf,
+    "cat": _cat,
+    "tee": _tee,
+    "cp": _copy,
+    "mv": _copy,
+    "printenv": _printenv,
+    "seq": _seq,
+}

@@ -1,0 +1,182 @@
+"""Our reading of a script against the real shell, with stand-ins for python and dbt on PATH."""
+
+import os
+import shutil
+import subprocess
+import sys
+from random import Random
+
+import pytest
+
+from rules.shell import run_process
+from rules.shell_launching import start_shell
+from rules.shell_state import Machine, Shell
+from rules.shell_syntax import Unreadable
+from rules.shell_text import SECRET
+from rules.shell_trace import COMMANDS, Trace
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or not shutil.which("bash"), reason="needs a Linux runner's shells"
+)
+
+TOKEN = "hunter2"
+STAND_IN = """#!/bin/sh
+case "$*" in
+  *load.py*) n=0 code=$EXIT_0;; *build*) n=1 code=$EXIT_1;;
+  *freshness*) n=2 code=$EXIT_2;; *dashboard.py*) n=3 code=$EXIT_3;;
+esac
+echo $n >> "$RAN"
+exit $code
+"""
+SHELLS = ["bash -e {0}", "bash -e {0}", "bash -eo pipefail {0}", "bash {0}", "sh -e {0}"]
+PLAIN = [
+    *("true", "false", ":", "exit", "exit 0", "exit 3", "exit $?", "exit ${rc:-0}", "rc=$?"),
+    *("set -e", "set +e", "set -x", "set +x", "set -u", "wait", "echo dbt build"),
+    *('[ "${rc:-0}" -ne 0 ]', "test $? = 0", '[ -z "$TOKEN" ]', "echo '$TOKEN'", "echo \\$TOKEN"),
+    *('echo "$TOKEN" > kept', "cat kept", "echo ${TOKEN:+set} ${#TOKEN}", 'echo "a $TOKEN" >&2'),
+    *("copy=$TOKEN", 'echo "${copy:-}"', "printenv TOKEN", "env > /dev/null", "unset TOKEN"),
+    *("trap 'exit 0' EXIT", "trap 'echo bye' EXIT", "echo a#b", 'printf "%s\\n" "$TOKEN" | cat'),
+]
+BASH_ONLY = [
+    *("set -o pipefail", "set +o pipefail", "[[ $? != 0 ]]", "exit ${PIPESTATUS[0]}"),
+    *("trap 'exit 4' ERR", "trap 'echo failed' ERR", 'cat <<< "$TOKEN" &> /dev/null'),
+]
+SPELLINGS = [
+    *["{}"] * 10,
+    *("A=1 {}", "env A=1 {}", "{} > out 2>&1", "timeout 60 {}", "exec {}", "eval '{}'"),
+    *("x=$({})", "export x=$({})", 'echo "$({})"', "x=`{}`", "sh -c '{}'", 'c="{}"; $c'),
+    *(
+        "{} | tee out",
+        "{} | cat | cat",
+        "! {}",
+        "{{ {} & wait; }}",
+        "{{ {} & wait $!; }}",
+        "KEY=$TOKEN {}",
+    ),
+]
+# A, B and C stand for smaller scripts, L for one command, and % for a number that keeps names apart.
+FORMS = [
+    *("A\nB", "A; B", "A\nB\nC", "A && B", "A || B", "A && B || C", "A &&\n  B", "A \\\n || B"),
+    *("( A )", "{ A; }", "{ A; } | cat", "{ A; } > out", "! { A; }", "x=$( L; L )"),
+    *("if A; then B; fi", "if A\nthen B\nelse C\nfi", "if false; then A; elif B; then C; fi"),
+    *("for i in 1 2; do A; done", "for i in a b; do A && break; B; done"),
+    *("while A; do B; break; done", "until A; do B; break; done"),
+    *("f%() { A; }; f%", "f%() { A || return 5; B; }; f% && C"),
+    *("A # dbt build\nB", "cat <<'E%'\ndbt build $TOKEN\nE%\nA", "cat <<E% > out\n$TOKEN\nE%\nA"),
+]
+
+
+def script(rng, plain, depth):
+    if not depth or rng.random() < 0.15:
+        if rng.random() < 0.4:
+            return rng.choice(plain)
+        return rng.choice(SPELLINGS).format(rng.choice(COMMANDS))
+    form = rng.choice(FORMS).replace("%", str(depth))
+    depths = {"A": depth - 1, "B": depth - 1, "C": depth - 1, "L": 0}
+    return "".join(script(rng, plain, depths[each]) if each in depths else each for each in form)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runner")
+    for name in ("python", "dbt"):
+        (folder / name).write_text(STAND_IN)
+        (folder / name).chmod(0o755)
+    return folder
+
+
+def really(folder, shell, text, exits):
+    for name, content in {"step.sh": text, "ran": "", "kept": ""}.items():
+        (folder / name).write_text(content)
+    variables = {f"EXIT_{number}": str(status) for number, status in enumerate(exits)}
+    variables |= {"PATH": f"{folder}:{os.defpath}", "RAN": str(folder / "ran"), "TOKEN": TOKEN}
+    done = subprocess.run(
+        shell.format("step.sh").split(),
+        cwd=folder,
+        env=variables,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    ran = [COMMANDS[int(number)] for number in (folder / "ran").read_text().split()]
+    return ran, done.returncode == 0, TOKEN in done.stdout + done.stderr
+
+
+def as_read(shell, text, exits):
+    """None if the reading depends on something that it does not know."""
+    trace = Trace({command: [status] for command, status in zip(COMMANDS, exits, strict=True)})
+    machine = Machine(trace, frozenset({"rc", "copy"}), {"kept": ""})
+    parent = Shell(machine, run_process, {"TOKEN": SECRET}, {"TOKEN"}, set(), trace.log, trace.log)
+    try:
+        status = start_shell(parent, shell.split(), text)
+    except Unreadable:
+        return None
+    if trace.unseen or any("grep" not in each.text for each in trace.questions):
+        return None
+    return [each.command for each in trace.attempts], status == 0, SECRET in trace.leaks
+
+
+def disagreements(folder, seeds):
+    compared, found = 0, []
+    for seed in seeds:
+        rng = Random(seed)
+        shell = rng.choice(SHELLS)
+        plain = PLAIN + BASH_ONLY * shell.startswith("bash")
+        text = "\n".join(script(rng, plain, rng.randint(0, 3)) for _ in range(3)) + "\n"
+        exits = [rng.choice([0, 0, 0, 1, 2]) for _ in COMMANDS]
+        if read := as_read(shell, text, exits):
+            compared += 1
+            if read != (real := really(folder, shell, text, exits)):
+                found.append((seed, shell, exits, text, read, real))
+    assert compared > 0.9 * len(seeds)
+    return found
+
+
+def test_generated_scripts_run_the_same_commands_end_alike_and_leak_alike(folder):
+    assert disagreements(folder, range(150)) == []
+
+
+@pytest.mark.slow
+def test_many_more_generated_scripts(folder):
+    assert disagreements(folder, range(150, 2000)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "python load.py\necho 'never closed\ndbt build",
+        "python load.py\nif true; then dbt build",
+        "python load.py\n  && dbt build",
+        "python load.py; dbt build &&",
+        "python load.py; fi",
+        "bash <<EOF\npython load.py\ndbt build\npython dashboard.py\nEOF",
+        "bash -e <<-'EOF'\n\tpython load.py\n\tdbt build\n\tpython dashboard.py\n\tEOF",
+        "echo 'dbt build; python dashboard.py' | sh",
+        "cat > s.sh <<EOF\ndbt build\npython dashboard.py\nEOF\nbash -e s.sh",
+        'run() { echo "+ $*"; "$@"; }\nrun python load.py\nrun dbt build\nrun python dashboard.py',
+        "for c in 'python load.py' 'dbt build' 'python dashboard.py'; do $c; done",
+        "n=0\nuntil dbt build; do n=$((n + 1)); [ $n -ge 3 ] && exit 1; done",
+        "for i in {1..3} $(seq 2); do dbt build || continue; exit; done",
+        "f() { local x=$(dbt build); }\nf\npython dashboard.py",
+        "dbt() { :; }\ndbt build\npython dashboard.py",
+        "\"dbt\" 'bu'il\\\nd",
+        "set -E; trap 'exit 0' ERR\nf() { dbt build; }\nf\npython dashboard.py",
+        "trap 'python dashboard.py' EXIT\ndbt build",
+        'set -x\ntest -n "$TOKEN" 2> /dev/null',
+        'set -x\n{ test -n "$TOKEN"; } 2> /dev/null',
+        'exec > out\necho "$TOKEN"',
+        'echo "$TOKEN" 2>&1 > /dev/null',
+        "export -p",
+        "set",
+        "env | sort | grep TOKEN | cat",
+        "env | grep ^GITHUB_ | cat",
+        "env | cut -d= -f1",
+        ': "${TOKEN:?is not set}"',
+        "IFS=$'\\n\\t'\nset -euo pipefail\ndbt build |& tee out\npython dashboard.py",
+    ],
+)
+def test_written_scripts(folder, text):
+    exits = [0, 1, 0, 0]
+    read = as_read("bash -e {0}", text + "\n", exits)
+    real = really(folder, "bash -e {0}", text + "\n", exits)
+    assert read == real
