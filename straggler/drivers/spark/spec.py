@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from straggler.drivers.specs import EngineSpec, Limits
+from straggler.drivers.specs import MEGABYTE, EngineSpec, Limits
 
 
 @dataclass(frozen=True)
 class StreamSpec(EngineSpec):
     driver = "straggler.drivers.spark.driver:StreamDriver"
-    limits = Limits(cpu_seconds=90, waiting_seconds=30)
+    # The first run also pays for loading most of Spark's classes.
+    limits = Limits(cpu_seconds=30, waiting_seconds=15, memory_bytes=2500 * MEGABYTE)
     most_workers = 1
     shares_worker = False

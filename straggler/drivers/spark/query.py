@@ -1,0 +1,116 @@
+"""One streaming query, advanced by hand, and what each of its micro-batches did."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pyspark.errors import StreamingQueryException
+
+from straggler.core.tables import Cells
+from straggler.drivers.function import plain
+
+_TRIGGERS_THAT_STOP = ("AvailableNowTrigger", "OneTimeTrigger")
+
+
+class MicroBatch(NamedTuple):
+    batch_id: int
+    input_rows: int
+    watermark: datetime | None
+    """The one that it used, as the progress report gives it. None until there is one."""
+    next_watermark: datetime | None
+    """The one that it left in the checkpoint."""
+    dropped: int
+    state_rows: int
+    emitted: tuple[Cells, ...]
+
+
+class Query:
+    def __init__(self, writer: Any, checkpoint: Path, own_trigger: bool) -> None:
+        """Starts it. `own_trigger` keeps a trigger that stops by itself; no other is kept."""
+        self.columns = _told_apart(writer._df.columns)
+        self.stops = own_trigger and _trigger_of(writer).startswith(_TRIGGERS_THAT_STOP)
+        self._checkpoint = checkpoint
+        self._unreported: dict[int, tuple[Cells, ...]] = {}
+        self._failure: Exception | None = None
+        if not self.stops:
+            writer = writer.trigger(processingTime="0 seconds")
+        writer = writer.option("checkpointLocation", str(checkpoint))
+        self._query = writer.foreachBatch(self._collect).start()
+        self._execution = self._query._jsq.streamingQuery()
+        self.mode: str = self._execution.outputMode().toString().lower()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Spark lists its sources under this lock, so files added here share a micro-batch."""
+        lock = self._execution.awaitProgressLock()
+        lock.lock()
+        try:
+            yield
+        finally:
+            lock.unlock()
+
+    def drain(self) -> list[MicroBatch]:
+        """Wait until nothing is left to do, and tell of the micro-batches since the last time."""
+        try:
+            if self.stops:
+                self._query.awaitTermination()
+            else:
+                self._query.processAllAvailable()
+        except StreamingQueryException as error:
+            # What went wrong in the sink comes back wrapped in two stacks.
+            raise self._failure or error from None
+        reports = [json.loads(each.json()) for each in self._query._jsq.recentProgress()]
+        batches = [
+            self._micro_batch(report)
+            for report in reports
+            if report["batchId"] in self._unreported and "addBatch" in report["durationMs"]
+        ]
+        assert not self._unreported, "Spark gave no progress report for a micro-batch"
+        return batches
+
+    def _collect(self, frame: Any, batch_id: int) -> None:
+        try:
+            self._unreported[batch_id] = tuple(plain(tuple(row)) for row in frame.collect())
+        except Exception as error:
+            self._failure = error
+            raise
+
+    def _micro_batch(self, report: dict[str, Any]) -> MicroBatch:
+        number, operators = report["batchId"], report["stateOperators"]
+        commit = (self._checkpoint / "commits" / str(number)).read_text(encoding="utf-8")
+        used = report.get("eventTime", {}).get("watermark")
+        return MicroBatch(
+            batch_id=number,
+            input_rows=sum(source["numInputRows"] for source in report["sources"]),
+            watermark=_watermark(datetime.fromisoformat(used).timestamp() if used else 0),
+            next_watermark=_watermark(
+                json.loads(commit.splitlines()[1])["nextBatchWatermarkMs"] / 1000
+            ),
+            dropped=sum(operator["numRowsDroppedByWatermark"] for operator in operators),
+            state_rows=sum(operator["numRowsTotal"] for operator in operators),
+            emitted=self._unreported.pop(number),
+        )
+
+
+def _told_apart(columns: Sequence[str]) -> tuple[str, ...]:
+    """A join can give two columns one name, and the second must still show as an extra one."""
+    folded = [name.lower() for name in columns]
+    return tuple(
+        f"{name} (again)" if name.lower() in folded[:place] else name
+        for place, name in enumerate(columns)
+    )
+
+
+def _watermark(seconds: float) -> datetime | None:
+    return datetime.fromtimestamp(seconds, UTC).replace(tzinfo=None) if seconds else None
+
+
+def _trigger_of(writer: Any) -> str:
+    """A writer has no public way to ask, and a started query would already be waiting on it."""
+    field = writer._jwrite.getClass().getDeclaredField("trigger")
+    field.setAccessible(True)
+    name: str = field.get(writer._jwrite).getClass().getSimpleName()
+    return name
