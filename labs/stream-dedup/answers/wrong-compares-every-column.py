@@ -1,0 +1,5 @@
+# Caught by: a copy with another time is removed
+def drop_redeliveries(payments):
+    marked = payments.withWatermark("sent_at", "10 minutes")
+    once = marked.dropDuplicatesWithinWatermark()
+    return once.writeStream.outputMode("append")
