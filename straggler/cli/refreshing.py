@@ -26,7 +26,7 @@ def refresh(
     stages: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[STAGE]...", help="load, build, freshness or dashboard. The default is all."
+            metavar="STAGE", help="load, build, freshness or dashboard. The default is all."
         ),
     ] = None,
     root: Annotated[

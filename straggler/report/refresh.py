@@ -91,10 +91,8 @@ def _sentences(stage: str, outcome: Outcome, folder: Folder) -> list[str]:
     elif stage == "load" and outcome.verdict == Verdict.PASS:
         said.append(f"No new delivery in {folder.inbox}")
     if built := outcome.built:
-        said.append(
-            f"Published run {built.run_number} ({built.mode}), "
-            f"with deliveries up to {moment(built.watermark)}."
-        )
+        reach = f"up to {moment(built.watermark)}" if built.watermark else "with no delivery"
+        said.append(f"Published run {built.run_number} ({built.mode}), {reach}.")
     said += map(_freshness, outcome.freshness)
     if outcome.clock and outcome.clock.kind == "sample":
         said.append("That is the sample's own time. For today's, add --as-of now")

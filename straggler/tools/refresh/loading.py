@@ -17,7 +17,7 @@ from straggler.tools.refresh import landing, validating
 from straggler.tools.refresh.clock import utc_now
 from straggler.tools.refresh.contract import ARRIVAL, Column, declared_columns
 from straggler.tools.refresh.request import Request
-from straggler.tools.refresh.results import BriefFault, InboxFile, Outcome
+from straggler.tools.refresh.results import BriefFault, InboxFile, Outcome, StageError
 from straggler.tools.refresh.validating import INCOMING
 
 REASON = ".refused.txt"
@@ -77,7 +77,14 @@ def _take(
         names = ", ".join(quoted(each.name) for each in columns)
         unseen = f"""from {INCOMING} except
             select {names} from {landed} where {ARRIVAL} between ? and ? limit 1"""
-        is_new = bool(connection.execute(unseen, [first, last]).fetchall())
+        try:
+            is_new = bool(connection.execute(unseen, [first, last]).fetchall())
+        except (duckdb.BinderException, duckdb.IOException, duckdb.InvalidInputException) as error:
+            raise StageError(
+                f"Cannot compare {path.name} with what has landed: {str(error).splitlines()[0]}\n"
+                f"Every file in {request.folder.deliveries} must be whole, and have the declared "
+                "columns. Replace the one that does not."
+            ) from None
     if is_new:
         validating.refuse_contradictions(connection, path, columns, landed)
     _refuse_if_changed(path, stamp)
