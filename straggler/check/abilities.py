@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from straggler.check.durations import ZERO
 from straggler.check.promises import InputPromise
+from straggler.core.durations import ZERO
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from random import Random
 
 from straggler.check.bench import Unchecked
-from straggler.check.durations import SECOND
 from straggler.check.oracles import differences, repeated_keys, table_of, unlike
 from straggler.check.subject import Subject
+from straggler.core.durations import SECOND
 from straggler.core.steps import Rebuild, Run, SetClock, Step
 from straggler.core.tables import Table
 from straggler.drivers.pool import Seat

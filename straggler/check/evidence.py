@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import Any
 
-from straggler.check.durations import HOUR, ZERO
 from straggler.check.promises import InputPromise
+from straggler.core.durations import HOUR, ZERO
 from straggler.core.steps import Row
 
 

@@ -6,13 +6,13 @@ from random import Random
 
 from straggler.check import abilities
 from straggler.check.abilities import Ability
-from straggler.check.durations import DAY, HOUR
 from straggler.check.history import History
 from straggler.check.referee import Rules
 from straggler.check.style import Style
 from straggler.check.timeline import Timeline
 from straggler.check.values import Stock
 from straggler.check.writer import Writer
+from straggler.core.durations import DAY, HOUR
 
 SMALL_RUNS = 3
 SMALL_CHANGES = 4

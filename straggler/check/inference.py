@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from straggler.check import column_roles
-from straggler.check.durations import HOUR, ZERO
 from straggler.check.evidence import gather_evidence
 from straggler.check.promise_file import PromiseFile
 from straggler.check.promises import InputPromise
 from straggler.check.stamps import is_time, stamps_of
+from straggler.core.durations import HOUR, ZERO
 from straggler.drivers.project_facts import DataTests, InputFacts, Sample
 
 DEFAULT_LATENESS = 72 * HOUR

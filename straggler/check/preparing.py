@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from straggler.check.bench import Bench, leaves_the_copy, open_worker, where, why_unchecked
-from straggler.check.durations import HOUR
 from straggler.check.generation import World
 from straggler.check.history import vars_at
 from straggler.check.inference import Clues, infer_input
@@ -18,6 +17,7 @@ from straggler.check.referee import Rules
 from straggler.check.subject import Subject
 from straggler.check.timeline import USUAL_START, Timeline
 from straggler.check.values import Stock
+from straggler.core.durations import HOUR
 from straggler.core.records import Problem
 from straggler.core.steps import Deliver
 from straggler.drivers.pool import Pool, Seat

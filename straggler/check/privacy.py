@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from straggler.check.durations import ZERO
 from straggler.check.generation import World
 from straggler.check.history import Change, History, Offset, changes
 from straggler.check.simplifying import edited
 from straggler.check.values import made_up
+from straggler.core.durations import ZERO
 
 Column = tuple[str, str]
 Swaps = Mapping[tuple[Column, str], Any]

@@ -16,7 +16,7 @@ from functools import lru_cache
 import sqlglot
 from sqlglot import exp
 
-from straggler.check.durations import DAY, HOUR, LONGEST, MINUTE, SECOND, ZERO
+from straggler.core.durations import DAY, HOUR, LONGEST, MINUTE, SECOND, ZERO
 
 UNITS = {
     "second": SECOND,

@@ -6,9 +6,9 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from straggler.check.durations import ZERO
 from straggler.check.promise_file import Deletes, Updates
 from straggler.check.stamps import Stamps, stamps_of
+from straggler.core.durations import ZERO
 from straggler.drivers.project_facts import Sample
 
 

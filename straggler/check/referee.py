@@ -12,9 +12,9 @@ from typing import Any
 
 from straggler.check import abilities
 from straggler.check.abilities import Use
-from straggler.check.durations import ZERO, tell_duration
 from straggler.check.history import Change, Event, Evolve, History, RunAt, row_of
 from straggler.check.promises import InputPromise, Link
+from straggler.core.durations import ZERO, tell_duration
 from straggler.core.steps import Row
 
 Found = tuple[abilities.Ability, str]

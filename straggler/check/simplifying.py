@@ -6,9 +6,9 @@ from datetime import timedelta
 from itertools import combinations, pairwise, takewhile
 from typing import Any
 
-from straggler.check.durations import MINUTE
 from straggler.check.generation import World
 from straggler.check.history import Change, Event, Evolve, History, RunAt, changes
+from straggler.core.durations import MINUTE
 from straggler.search.shrinking import Simplifier, shorter
 
 

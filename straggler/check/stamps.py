@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
-from straggler.check.durations import DAY, SECOND
+from straggler.core.durations import DAY, SECOND
 from straggler.drivers.project_facts import Sample
 
 _EPOCH = datetime(1970, 1, 1)

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from random import Random
 
 from straggler.check.abilities import Ability
-from straggler.check.durations import ZERO
 from straggler.check.promises import InputPromise
+from straggler.core.durations import ZERO
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
 
-from straggler.check.durations import DAY, HOUR, MINUTE
 from straggler.check.probes import UNITS, Probes
 from straggler.check.promises import InputPromise
+from straggler.core.durations import DAY, HOUR, MINUTE
 from straggler.drivers.project_facts import Batching
 
 USUAL_START = datetime(2024, 3, 1)

@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 from random import Random
 
 from straggler.check import abilities
-from straggler.check.durations import DAY, HOUR, MINUTE, UNBOUNDED, ZERO
 from straggler.check.history import changes
 from straggler.check.promises import InputPromise
 from straggler.check.referee import Referee
 from straggler.check.style import Style
 from straggler.check.timeline import Timeline, period_start
+from straggler.core.durations import DAY, HOUR, MINUTE, UNBOUNDED, ZERO
 
 _TRIES = 6
 

@@ -10,11 +10,11 @@ from random import Random
 from typing import Any
 
 from straggler.check.column_roles import is_identifier, means_deleted
-from straggler.check.durations import DAY
 from straggler.check.history import Offset
 from straggler.check.probes import Probes
 from straggler.check.promises import InputPromise
 from straggler.check.stamps import is_time, stamps_of
+from straggler.core.durations import DAY
 from straggler.core.steps import Row
 
 _INTEGER_BITS = {"TINYINT": 7, "SMALLINT": 15, "INTEGER": 31, "INT": 31}

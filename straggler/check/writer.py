@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from straggler.check import abilities
 from straggler.check.abilities import Ability
-from straggler.check.durations import DAY, MINUTE, SECOND, ZERO
 from straggler.check.history import Change, Evolve, History, Offset, RunAt, changes
 from straggler.check.promises import InputPromise
 from straggler.check.referee import Referee, Rules
@@ -17,6 +16,7 @@ from straggler.check.style import Style
 from straggler.check.timeline import Timeline
 from straggler.check.timing import Timing
 from straggler.check.values import Palette, Stock, needing
+from straggler.core.durations import DAY, MINUTE, SECOND, ZERO
 
 _TRIES = 6
 

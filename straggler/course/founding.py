@@ -44,7 +44,9 @@ def found_workspace(workspace: Workspace, labs: Sequence[Lab], own: Sequence[Lab
             f"{shown(home / HANDED_OUT)} holds labs with their solutions. Name another folder."
         )
     handouts = {name: content for lab in own for name, content in _handout(lab)}
-    ignored = "".join(f"{pattern}\n" for pattern in (*BUILT, ".venv", "exercises/backups"))
+    ignored = "".join(
+        f"{pattern}\n" for pattern in (*BUILT, ".venv", "/exercises/backups/", "/refresh/")
+    )
     for name, text in {MARKER: _MARKER_TEXT, "README.md": _README, ".gitignore": ignored}.items():
         if not (home / name).exists():
             write_or_refuse(home / name, text.encode())

@@ -4,18 +4,16 @@ import base64
 import hashlib
 from dataclasses import dataclass
 from datetime import datetime, time
-from pathlib import Path
 from typing import Literal
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from straggler.report import dashboard_charts as charts
 from straggler.report import refresh_words as words
+from straggler.report.pages import TEMPLATES, render
 from straggler.report.text import counted, printable
 from straggler.tools.refresh.figures import Figures, Reconciliation, Run, Stragglers
 
-_TEMPLATES = Path(__file__).parent / "templates"
 _CLOCKS = {"real": "at", "given": "as of", "sample": "at the sample's own time,"}
 State = Literal["good", "warn", "bad", "unknown"]
 
@@ -30,18 +28,9 @@ class Tile:
 
 
 def dashboard_page(figures: Figures) -> str:
-    script = (_TEMPLATES / "dashboard.js").read_text(encoding="utf-8")
-    environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        finalize=lambda value: value if isinstance(value, Markup) else printable(str(value)),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    script = (TEMPLATES / "dashboard.js").read_text(encoding="utf-8")
     late = figures.stragglers.rows
-    return environment.get_template("dashboard.html.j2").render(
+    context = dict(
         vars(figures),
         tiles={
             "Age of the data": _age(figures),
@@ -58,6 +47,11 @@ def dashboard_page(figures: Figures) -> str:
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+    return render("dashboard.html.j2", context, _as_text)
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, Markup) else printable(str(value))
 
 
 def _reach(run: Run) -> datetime | None:

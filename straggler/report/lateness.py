@@ -7,6 +7,7 @@ from typing import Any
 
 from rich.text import Text
 
+from straggler.core.durations import tell_duration
 from straggler.core.results import Verdict
 from straggler.report.text import counted, grid, headline, paragraph
 from straggler.tools.lateness.measure import Lateness, Lookback
@@ -74,10 +75,7 @@ def lateness_lines(result: Lateness) -> list[Text]:
 
 def duration(length: timedelta) -> str:
     """Exact, and in the form that --lookback reads."""
-    minutes, seconds = divmod(length.seconds, 60)
-    fraction = f".{length.microseconds:06}".rstrip("0").rstrip(".")
-    parts = f"{length.days}d", f"{minutes // 60}h", f"{minutes % 60}m", f"{seconds}{fraction}s"
-    return "".join(part for part in parts if part[:-1] != "0") or "0d"
+    return tell_duration(length, between="")
 
 
 def percent(part: int, whole: int) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+TEMPLATES = Path(__file__).parent / "templates"
+
 
 def render(
     name: str, context: Mapping[str, Any], finalize: Callable[[Any], Any] | None = None
@@ -12,7 +14,7 @@ def render(
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=".html" in name,
         finalize=finalize,
         undefined=StrictUndefined,

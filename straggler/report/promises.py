@@ -9,9 +9,9 @@ from typing import Any
 import yaml
 from rich.text import Text
 
-from straggler.check.durations import spell_duration
 from straggler.check.promises import InputPromise
 from straggler.check.results import CheckResult, ModelResult
+from straggler.core.durations import spell_duration
 from straggler.report.text import WIDTH, counted, paragraph
 
 _MEANINGS = {

@@ -9,7 +9,6 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from straggler.check import abilities
-from straggler.check.durations import DAY, HOUR, ZERO
 from straggler.check.generation import World
 from straggler.check.history import to_steps
 from straggler.check.probes import Probes
@@ -18,6 +17,7 @@ from straggler.check.referee import Rules, assess
 from straggler.check.simplifying import simplifiers
 from straggler.check.timeline import Timeline
 from straggler.check.values import Stock
+from straggler.core.durations import DAY, HOUR, ZERO
 from straggler.core.steps import Deliver, Remove, SetClock, Update, input_rows
 from straggler.drivers.project_facts import Sample
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from straggler.check.durations import DAY, HOUR, MINUTE, UNBOUNDED, parse_duration, spell_duration
 from straggler.check.inference import Clues, infer_input
 from straggler.check.probes import find_probes
 from straggler.check.promise_file import PromiseFile
 from straggler.check.stamps import stamps_of
+from straggler.core.durations import DAY, HOUR, MINUTE, UNBOUNDED, parse_duration, spell_duration
 from straggler.core.errors import BadInput
 from straggler.drivers.project_facts import DataTests, InputFacts, Sample
 from straggler.drivers.specs import InputTable

@@ -6,7 +6,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from collections import Counter, defaultdict
 from datetime import datetime
 from pathlib import Path
@@ -107,15 +106,3 @@ def first_refresh(tmp_path_factory):
 def built(first_refresh, site):
     shutil.copytree(first_refresh[0].root, site.root)
     return site
-
-
-@pytest.fixture(scope="session")
-def wait_until():
-    def wait(condition, seconds=300):
-        deadline = time.monotonic() + seconds
-        while not (found := condition()):
-            assert time.monotonic() < deadline, f"{condition} did not come true in {seconds} s"
-            time.sleep(0.2)
-        return found
-
-    return wait

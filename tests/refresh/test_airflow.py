@@ -16,6 +16,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.waiting import wait_until
+
 pytestmark = [pytest.mark.extra, pytest.mark.slow]
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "airflow"
@@ -117,7 +119,7 @@ def airflow(tmp_path, site):
     airflow.stop()
 
 
-def test_a_scheduler_backfills_three_days_and_clears_one(airflow, site, wait_until):
+def test_a_scheduler_backfills_three_days_and_clears_one(airflow, site):
     site.deliver("late.csv", "9001,1,2026-03-04,cards,5.00,false,2026-03-04 19:00,2026-03-05 09:00")
     airflow.run("db", "migrate")
     airflow.run("pools", "import", EXAMPLE / "pools.json")

@@ -4,8 +4,6 @@ import html
 import json
 import os
 import re
-import shutil
-import subprocess
 from collections import Counter
 from datetime import timedelta
 
@@ -14,10 +12,10 @@ import pytest
 from straggler.tools.refresh import pipeline
 from straggler.tools.refresh.folder import open_folder
 from straggler.tools.refresh.request import Request
+from tests.browser import BROWSER, browse
 
 pytestmark = pytest.mark.slow
 
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser")
 HOSTILE = "</svg><img src=x onerror=alert(1)>\"' {{ 7*7 }} &amp; " + "w" * 90
 # The page is shown unchanged in frames of two widths, and this one reports on them.
 PROBE = """<!doctype html><body><pre></pre>
@@ -53,12 +51,7 @@ def look(home):
 
     def seen():
         (probe := home / "probe.html").write_text(PROBE)
-        flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]
-        flags += ["--disable-sync", "--disable-background-networking", "--disable-component-update"]
-        flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-        flags += [f"--user-data-dir={home / 'browser'}", "--allow-file-access-from-files"]
-        command = [BROWSER, *flags, "--dump-dom", probe.as_uri()]
-        dom = subprocess.run(command, check=True, capture_output=True, timeout=300).stdout.decode()
+        dom = browse(probe, "--allow-file-access-from-files", "--dump-dom")
         return json.loads(html.unescape(re.search("(?s)<pre>(.*?)</pre>", dom)[1]))
 
     return seen

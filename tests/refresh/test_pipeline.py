@@ -9,6 +9,8 @@ from datetime import datetime
 import psutil
 import pytest
 
+from tests.waiting import wait_until
+
 pytestmark = pytest.mark.slow
 
 ON_TIME = "9001,1,2026-04-01,retail,10.00,false,2026-04-01 09:00,2026-04-01 18:00"
@@ -135,7 +137,7 @@ def is_alive(process):
     return False
 
 
-def test_killing_a_refresh_ends_its_children_and_frees_the_next(workspace, stuck, wait_until):
+def test_killing_a_refresh_ends_its_children_and_frees_the_next(workspace, stuck):
     first = workspace.start("build")
     processes = wait_until(stuck)
     second = workspace.start("load")
@@ -150,7 +152,7 @@ def test_killing_a_refresh_ends_its_children_and_frees_the_next(workspace, stuck
 
 
 def test_the_time_limit_ends_a_stuck_run_with_its_children(
-    straggler, workspace, stuck, wait_until, monkeypatch
+    straggler, workspace, stuck, monkeypatch
 ):
     # The limit starts to run once the model is stuck, however long dbt takes to get there.
     wait, limits, processes = subprocess.Popen.wait, [], []
