@@ -50,8 +50,8 @@ def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> Finding
     key = question["key"]
     if key not in content:
         return Finding(Verdict.FAIL, f"The file lacks `{key}`.")
-    message = _wrong_expression(key, content[key]) or _wrong_time(question, content[key])
-    return Finding(Verdict.FAIL, message, line=lines[key,]) if message else None
+    fault = _wrong_expression(key, content[key]) or _wrong_time(question, content[key])
+    return Finding(Verdict.FAIL, fault, line=lines[key,]) if fault else None
 
 
 def timeline(steps: Sequence[Step], observations: Sequence[Observation]) -> Table:

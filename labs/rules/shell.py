@@ -107,7 +107,7 @@ def _pipeline(shell: Shell, members: Script) -> int:
     for inner, member in zip(inners, members, strict=True):
         inner.input, piped = "".join(piped), []
         if inner is not inners[-1]:
-            inner.out = piped.append
+            inner.out = shell.trace.collector(piped)
         statuses.append(run_process(inner, [member]))
     for inner in inners:
         shell.finished |= inner.finished

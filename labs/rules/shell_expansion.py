@@ -17,12 +17,12 @@ from rules.shell_syntax import (
 from rules.shell_text import UNKNOWN, derived, is_empty
 
 LONGEST_TEXT = 100_000
-_PATTERN = re.compile(r"[*?]|\{[^{}]*(,|\.\.)[^{}]*\}|\[.+\]")
+_PATTERN = re.compile(r"[*?]|\{(?=[^{}]*\})[^{}]*(,|\.\.)[^{}]*\}|\[[^][]+\]")
 
 
 def text_of(shell: Shell, word: Word) -> str:
     """The word as one piece, as in an assignment."""
-    text = "".join(_value(shell, part) for part in word)
+    text = "".join(shell.trace.carry(_value(shell, part)) for part in word)
     if len(text) > LONGEST_TEXT:
         raise Unreadable("text this long")
     return text
@@ -77,7 +77,7 @@ def _value(shell: Shell, part: Part) -> str:
 def _output(shell: Shell, substitution: Substitution) -> str:
     printed: list[str] = []
     inner, line = shell.fork(), shell.trace.line
-    inner.out = printed.append
+    inner.out = shell.trace.collector(printed)
     if shell.is_bash:
         inner.options.discard("errexit")
     else:
@@ -94,7 +94,10 @@ def _parameter(shell: Shell, parameter: Parameter) -> str:
     value, operator = _lookup(shell, parameter.name), parameter.operator
     if operator.lstrip(":") not in ("-", "=", "+", "?"):
         if value is None and "nounset" in shell.options:
-            raise Exit(1)
+            # The runner or an action may have set a name in capitals.
+            is_set = None if parameter.name.isupper() else False
+            if not shell.trace.decide(is_set, f"whether `${parameter.name}` is set"):
+                raise Exit(1)
         if operator == "length":
             return UNKNOWN
         if operator:

@@ -19,9 +19,9 @@ _BASH_ONLY = re.compile(
 )
 # The words that come before the wrapped command, joined by spaces.
 _WRAPPERS = re.compile(
-    r"""( command | nohup | time(\ -[pv])? | nice(\ -n\ -?\d+)? | sudo(\ -[EH])* | stdbuf(\ -[ioe]\w+)+
-        | timeout(\ (-[ks]\ \S+ | -v | --(signal|kill-after)=\S+ | --foreground | --preserve-status))*
-          \ [\d.]+[smhd]?
+    r"""( command | nohup | time(\ -[pv])? | nice(\ -n\ -?\d+)? | sudo(\ -[EH])*
+        | stdbuf(\ -[ioe]\w+)+
+        | timeout(\ (-[ks]\ \S+ | -v | --(signal|kill-after)=\S+ | --foreground))*\ [\d.]+[smhd]?
         | uv\ run(\ (--(frozen|locked|no-sync|no-dev|no-project|all-extras|quiet) | -q
                    | --(with|with-requirements|python|extra|group|project)[ =]\S+))*(\ --)?
         | (poetry|pipenv|pdm|hatch)\ run

@@ -17,15 +17,16 @@ _ENCODERS = r"base32|base64|column|fold|hexdump|nl|od|rev|sort|tac|tr|ts|uniq|xx
 _FILTERS = r"cut|diff|cmp|grep|head|jq|sed|tail"
 _SILENT = r"cd|chmod|chown|mkdir|popd|pushd|rm|rmdir|sleep|touch|umask|ulimit"
 _REPORTING = (
-    r"basename|date|df|dirname|du|free|hostname|id|ls|md5sum|mktemp|nproc|pwd|realpath|stat"
+    r"basename|date|df|dirname|du|free|hostname|id|ls|md5sum|nproc|pwd|realpath|stat"
     r"|sha\d+sum|tar|tree|type|uname|unzip|gzip|gunzip|wc|which|whoami|zip|command -[vV]"
 )
 # These are given secrets in the ordinary way, and do not show them.
 _CLIENTS = (
     r"pip[0-9.]*|pipx install|uv (pip|sync|venv|python|lock|tool install|cache|--version)"
     r"|(poetry|pipenv|pdm) (install|sync|config|--version)|(npm|conda|mamba|brew) (install|ci)"
-    r"|apt|apt-get|virtualenv|make install$|git|curl|wget|docker login|gh (auth login|issue|release)"
-    r"|aws s3|gsutil|gcloud (auth activate-service-account|config|storage)"
+    r"|apt|apt-get|virtualenv|make install$|git|curl|wget|docker login"
+    r"|gh (auth login|issue|release)|aws s3|gsutil"
+    r"|gcloud (auth activate-service-account|config|storage)"
 )
 _QUESTIONS = r"grep|diff|cmp|git (diff|grep)"
 
@@ -37,9 +38,8 @@ def program_name(path: str) -> str:
 
 def run_program(shell: Shell, words: Arguments) -> int:
     name, arguments = program_name(words[0]), words[1:]
-    if name in _PRINTERS:
-        return _PRINTERS[name](shell, arguments)
-    status = None
+    if name in _IMITATED:
+        return _IMITATED[name](shell, arguments)
     if name == "dbt":
         status = run_dbt(shell, arguments)
     elif re.fullmatch(r"python(3(\.\d+)?)?|py", name):
@@ -83,9 +83,9 @@ def _everyday(shell: Shell, name: str, arguments: Arguments) -> int | None:
         shell.err(PERHAPS_SECRET if derived(line) != UNKNOWN else "")
     else:
         return None
-    if shell.input and (name == "head" or re.match(r"grep .*-[a-zA-Z]*[qm]", line)):
-        if any(each not in shell.finished for each in range(len(shell.trace.attempts))):
-            shell.trace.doubt(f"whether `{name}` cuts off the command that feeds it")
+    stops_reading = name == "head" or re.match(r"grep .*-[a-zA-Z]*[qm]", line)
+    if stops_reading and shell.input and len(shell.finished) < len(shell.trace.attempts):
+        shell.trace.doubt(f"whether `{name}` cuts off the command that feeds it")
     asks = shell.in_condition or among(_QUESTIONS)
     return int(not shell.trace.decide(None if asks else True, f"whether `{shown(line)}` succeeds"))
 
@@ -101,9 +101,8 @@ def _filtered(shell: Shell, name: str, arguments: Arguments) -> str:
         if len(arguments) == 1 and re.fullmatch(r"\^?\w+=?", arguments[0]):
             lines = text.splitlines()
             kept = [line for line in lines if re.search(arguments[0], line)]
-            return "\n".join(
-                [*kept, PERHAPS_SECRET if {SECRET, PERHAPS_SECRET} & set(lines) else UNKNOWN]
-            )
+            has_encoded_line = {SECRET, PERHAPS_SECRET} & set(lines)
+            return "\n".join([*kept, PERHAPS_SECRET if has_encoded_line else UNKNOWN])
     if name in ("sort", "uniq", "tac") and not arguments:
         return text + UNKNOWN
     if name == "cut" and re.fullmatch(r"-d ?= -f ?1", " ".join(arguments)):
@@ -119,7 +118,8 @@ def _filtered(shell: Shell, name: str, arguments: Arguments) -> str:
 def _content(shell: Shell, path: str) -> str:
     if re.fullmatch(r"/proc/.+/environ", path):
         return list_variables(shell.environment)
-    return shell.input if path in ("-", "/dev/stdin") else shell.machine.read(path)
+    is_input = path in ("-", "/dev/stdin")
+    return shell.trace.carry(shell.input if is_input else shell.machine.read(path))
 
 
 def _echo(shell: Shell, arguments: Arguments) -> int:
@@ -186,7 +186,14 @@ def _seq(shell: Shell, arguments: Arguments) -> int:
     return 0
 
 
-_PRINTERS: dict[str, Callable[[Shell, Arguments], int]] = {
+def _mktemp(shell: Shell, arguments: Arguments) -> int:
+    path = f"/tmp/tmp.{len(shell.machine.files)}"
+    shell.machine.open(path, append=False)
+    shell.out(path + "\n")
+    return 0
+
+
+_IMITATED: dict[str, Callable[[Shell, Arguments], int]] = {
     ":": lambda shell, arguments: 0,
     "true": lambda shell, arguments: 0,
     "false": lambda shell, arguments: 1,
@@ -198,4 +205,5 @@ _PRINTERS: dict[str, Callable[[Shell, Arguments], int]] = {
     "mv": _copy,
     "printenv": _printenv,
     "seq": _seq,
+    "mktemp": _mktemp,
 }

@@ -90,9 +90,10 @@ def run_dbt(shell: Shell, arguments: Sequence[str]) -> int | None:
             values = [value] * bool(has_value)
             while rest and not rest[0].startswith("-"):
                 values.append(rest.pop(0))
+            everything = {"*", "source:*"} if "source" in names else {"*", "fqn:*"}
             if flag == "--selector" or any(map(is_vague, values)):
                 doubtful.append(flag)
-            elif flag not in ("-s", "--select") or not {"*", "fqn:*"} & set(values):
+            elif flag not in ("-s", "--select") or not everything & set(values):
                 narrowing.append(flag)
         elif _SETTINGS.fullmatch(flag):
             if not has_value and not rest:

@@ -47,8 +47,7 @@ class Machine:
         self.files[name] = self.read(name) if append else ""
 
         def write(text: str) -> None:
-            self.trace.spend(len(text) // 1000)
-            self.files[name] += text
+            self.files[name] = self.trace.carry(self.files[name] + text)
 
         return write
 

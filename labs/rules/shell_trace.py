@@ -73,6 +73,14 @@ class Trace:
         if self.work > MOST_WORK:
             raise TooInvolved
 
+    def carry(self, text: str) -> str:
+        """Long text counts as work, so that a script cannot fill our memory by doubling it."""
+        self.spend(len(text) // 500)
+        return text
+
+    def collector(self, pieces: list[str]) -> Callable[[str], None]:
+        return lambda text: pieces.append(self.carry(text))
+
     def attempt(self, command: str, finished: set[int]) -> int:
         statuses = self.outcomes.get(command, [0])
         tries = sum(each.command == command for each in self.attempts)
@@ -92,7 +100,7 @@ class Trace:
         self.near_misses.setdefault(command, Remark(why, self.line))
 
     def log(self, text: str) -> None:
-        for line in text.splitlines():
+        for line in self.carry(text).splitlines():
             for mark in (SECRET, PERHAPS_SECRET):
                 # The runner takes such a line as an order, and does not show it.
                 if mark in line and not line.startswith("::add-mask::"):

@@ -2,7 +2,7 @@
 
 import json
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -41,7 +41,13 @@ def as_github_reads(value: Any, place: Place = ()) -> Any:
 
 
 def schema_mistake(content: Any) -> tuple[Place, str] | None:
-    errors = [_cause(error) for error in _validator().iter_errors(content)]
+    return _mistake_in(json.dumps(content))
+
+
+@lru_cache(maxsize=4)
+def _mistake_in(spelt: str) -> tuple[Place, str] | None:
+    """Every case asks about the same workflow, and this is most of the work of judging one."""
+    errors = [_cause(error) for error in _validator().iter_errors(json.loads(spelt))]
     if not errors:
         return None
     # A misspelt key is also a missing one, and the misspelling says more.

@@ -27,6 +27,8 @@ _RUNNER_VARIABLES = {
     "HOME": "~",
     **dict.fromkeys(["PATH", "PWD", "GITHUB_WORKSPACE"], UNKNOWN),
 }
+_ASSIGNMENT = re.compile(r"(?<![\w-])(?!GITHUB_|RUNNER_)(\w+)=")
+_SYSTEMS = {"windows": "Windows", "ubuntu": "Linux", "linux": "Linux", "macos": "macOS"}
 _SHELLS = {"": "bash -e {0}", "bash": "bash -eo pipefail {0}", "sh": "sh -e {0}"}
 _WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
 # Windows shells run such lines as bash does without `-e`: only the last one's status counts.
@@ -66,7 +68,9 @@ class Runner:
         self._workflow, self._job, self._place = workflow, workflow.jobs[name], ("jobs", name)
         self._scope, self._trace, self._any_condition = scope, scope.trace, any_condition
         scripts = "\n".join(step.get("run", "") for _, step in steps_in(self._job, self._place))
-        self._machine = Machine(scope.trace, frozenset(re.findall(r"\b(\w+)=", scripts)))
+        self._machine = Machine(scope.trace, frozenset(_ASSIGNMENT.findall(scripts)))
+        labels = str(scope.value(self._job["runs-on"])).lower()
+        self._system = next((_SYSTEMS[each] for each in _SYSTEMS if each in labels), UNKNOWN)
         self._steps: dict[str, Any] = {}
         self._background: dict[str, tuple[Remark | None, set[int]]] = {}
         self._env: dict[str, Any] = dict.fromkeys(self._machine.assigned)
@@ -81,7 +85,9 @@ class Runner:
     def scope(self) -> Scope:
         failed = bool(self.failure)
         job = Open({"status": "failure" if failed else "success"})
-        scope = self._scope.adding(env=Open(self._env), steps=self._steps, job=job)
+        scope = self._scope.adding(
+            env=Open(self._env), steps=self._steps, job=job, runner=Open({"os": self._system})
+        )
         return replace(
             scope, statuses={"success": not failed, "failure": failed, "cancelled": False}
         )
@@ -157,14 +163,14 @@ class Runner:
         )
         files[_ENV_FILE] = files[_OUTPUT_FILE] = ""
         trace.line = self._workflow.line(*place, "run")
-        script = scope.text(step["run"])
+        script, earlier = scope.text(step["run"]), len(trace.attempts)
         try:
             words = self._shell(step, scope, script)
             status = start_shell(parent, words, script, self._workflow.blocks.get((*place, "run")))
         except (Unreadable, RecursionError) as error:
             what = error if isinstance(error, Unreadable) else "such deep nesting"
             trace.lose_sight(f"the effect of {what}")
-            finished.update(n for n, each in enumerate(trace.attempts) if each.job == trace.job)
+            finished.update(range(earlier, len(trace.attempts)))
             self._env |= {name: UNKNOWN for name, text in self._env.items() if text is None}
             return None, Open({})
         self._env |= dict(_assignments(files[_ENV_FILE]))
@@ -190,11 +196,9 @@ class Runner:
     def _default_shell(self) -> str:
         if "container" in self._job:
             return "sh"
-        labels = str(self._scope.value(self._job["runs-on"])).lower()
-        known = re.search("windows|ubuntu|linux|macos", labels)
         question = "whether this job's machine runs Windows, where the shell is not bash"
-        is_posix = known[0] != "windows" if known else None
-        return "" if self._trace.decide(is_posix, question, labels) else "pwsh"
+        is_posix = None if self._system == UNKNOWN else self._system != "Windows"
+        return "" if self._trace.decide(is_posix, question, self._place) else "pwsh"
 
     def _variables(self, scope: Scope, owner: Fields) -> dict[str, str]:
         given = scope.value(owner.get("env", {}))

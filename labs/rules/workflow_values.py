@@ -71,7 +71,8 @@ class Scope:
 
     def _joined(self, parts: tuple[str | Expression, ...]) -> Any:
         values = [part if isinstance(part, str) else self._evaluate(part) for part in parts]
-        return values[0] if len(values) == 1 else _bounded("".join(map(text_of, values)))
+        text = _bounded("".join(self.trace.carry(text_of(value)) for value in values))
+        return values[0] if len(values) == 1 else text
 
     def _evaluate(self, expression: Expression) -> Any:
         self.trace.spend()
@@ -155,7 +156,7 @@ def _property(owner: Any, key: Any) -> Any:
     if not isinstance(owner, dict):
         return None
     found = (item for each, item in owner.items() if each.lower() == name)
-    return next(found, getattr(owner, "otherwise", None))
+    return owner.get(text_of(key), next(found, getattr(owner, "otherwise", None)))
 
 
 def _number(value: Any) -> float:

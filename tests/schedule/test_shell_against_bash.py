@@ -54,7 +54,7 @@ SPELLINGS = [
         "KEY=$TOKEN {}",
     ),
 ]
-# A, B and C stand for smaller scripts, L for one command, and % for a number that keeps names apart.
+# A, B and C stand for smaller scripts, L for one command, and % for a number in a name.
 FORMS = [
     *("A\nB", "A; B", "A\nB\nC", "A && B", "A || B", "A && B || C", "A &&\n  B", "A \\\n || B"),
     *("( A )", "{ A; }", "{ A; } | cat", "{ A; } > out", "! { A; }", "x=$( L; L )"),

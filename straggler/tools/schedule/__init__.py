@@ -1,0 +1,1 @@
+"""When a cron expression fires, what it is in UTC, and which runs Airflow makes of it."""
