@@ -7,6 +7,7 @@ from rich.text import Text
 
 from straggler.core.files import shown
 from straggler.core.results import CaseResult, Finding, LabResult, Verdict
+from straggler.course.grading import NOT_RUN
 from straggler.report.differences import difference_lines
 from straggler.report.history_page import Section
 from straggler.report.story import action_name, story_lines, value_lines
@@ -65,7 +66,12 @@ def finding_lines(result: LabResult) -> list[Text]:
         lines += [*history, Text()]
     assert first.finding
     lines += [*paragraph(first.finding.summary), *_detail_lines(result, first), Text()]
-    if others := result.failures[1:] if told else []:
+    others = result.failures[1:] if told else []
+    if others and {case.finding and case.finding.summary for case in result.cases} == {
+        first.finding.summary
+    }:
+        lines += [Text("  Every case fails in this way."), Text()]
+    elif others:
         lines.append(Text("  Also failing:"))
         for case in others[:MOST_OTHER_FAILURES]:
             lines += paragraph(case.name, 6, label="    - ")
@@ -129,7 +135,7 @@ def _tally(result: LabResult) -> str:
     passed = sum(case.verdict == Verdict.PASS for case in declared)
     if passed == len(declared):
         return "Only a generated case fails"
-    if any(case.verdict == Verdict.UNCHECKED for case in declared):
+    if any(case.finding == NOT_RUN for case in declared):
         return "The remaining cases were not run"
     return f"{passed} of {len(declared)} cases pass"
 
