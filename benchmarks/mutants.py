@@ -14,7 +14,8 @@ from pathlib import Path
 
 import yaml
 
-from benchmarks.mutating import Mutant, python_mutants, sql_mutants
+from benchmarks.mutating import python_mutants
+from benchmarks.mutating_sql import Mutant, sql_mutants
 from straggler.core.results import Verdict
 from straggler.course.catalog import Catalog
 from straggler.course.grading import Grader
@@ -24,6 +25,11 @@ from straggler.drivers.pool import DEFAULT_SIZE, Pool, Seat
 HARMLESS = Path(__file__).with_name("harmless_mutants.yml")
 MUTATORS = {".py": python_mutants, ".sql": sql_mutants}
 FAULTS = ("only generated", "survived", "unchecked", "listed but caught")
+
+
+def harmless_mutants() -> dict[str, dict[str, str]]:
+    """By lab and change, the reason why it is still a right answer."""
+    return yaml.safe_load(HARMLESS.read_text(encoding="utf-8")) or {}
 
 
 def mutants_of(lab: Lab) -> list[Mutant]:
@@ -64,7 +70,7 @@ def main() -> int:
     parser.add_argument("labs", nargs="*", metavar="ID")
     parser.add_argument("--jobs", type=int, default=DEFAULT_SIZE)
     arguments, catalog = parser.parse_args(), Catalog()
-    harmless = yaml.safe_load(HARMLESS.read_text(encoding="utf-8")) or {}
+    harmless = harmless_mutants()
     labs = [*map(catalog.find, arguments.labs)] or catalog.all()
 
     overall: Counter[str] = Counter()
