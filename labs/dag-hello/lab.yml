@@ -8,7 +8,7 @@ settings:
 outputs:
   greetings:
     columns: {day: date, word: varchar}
-generated: 4
+generated: 3
 starter_fails: the first run fires on 4 March at 06:00, and one follows every day
 hints:
   - "`start_date` is not the time of the first run. Which tick of the schedule is the first that is not before it?"

@@ -12,7 +12,7 @@ outputs:
   movements:
     columns: {business_date: date, movement_id: varchar, portfolio: varchar, amount: "decimal(18,2)"}
     key: [business_date, movement_id]
-generated: 4
+generated: 3
 starter_fails: a cleared run leaves its day once
 hints:
   - Run the starter twice for one day in your head. What would the second run have to undo first?

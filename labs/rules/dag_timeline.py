@@ -7,10 +7,9 @@ from typing import Any
 from rules.dag_runs import only_parses
 from straggler.core.records import Observation
 from straggler.core.steps import Deliver, Drop, Replace, Row, Run, SetClock, Step
-from straggler.core.tables import Table
+from straggler.core.tables import Table, compare
 
 MOST_ROWS = 6
-MOST_ATTEMPTS = 4
 LONGEST_ERROR = 110
 
 
@@ -37,10 +36,14 @@ def timeline(steps: Sequence[Step], observations: Sequence[Observation]) -> Tabl
 
 def _deliveries(name: str, rows: Sequence[Row]) -> list[tuple[str, str]]:
     if name == "files":
-        return [("file", f"{row['path']}: {_few(row['text'].splitlines()[1:])}") for row in rows]
+        return [("file", f"{row['path']}: {_contents(row['text'])}") for row in rows]
     if name == "variables":
         return [("Variable", f"{row['key']} = {row['text']}") for row in rows]
     return [("table", f"{name}: {_few([','.join(map(str, row.values())) for row in rows])}")]
+
+
+def _contents(text: str) -> str:
+    return _few(text.splitlines()[1:]) if text else "empty"
 
 
 def _few(lines: Sequence[str]) -> str:
@@ -57,12 +60,13 @@ def _asked(given: Row) -> Iterator[str]:
 
 
 def _outcome(given: Row, seen: Observation, in_full: bool) -> Iterator[str]:
-    attempts = seen.returned["attempts"]
-    if given.get("due") and not attempts[0]["runs"]:
+    first, *others = seen.returned["attempts"]
+    unlike = [each for each in others if in_full and _differ(first, each)]
+    if given.get("due") and not first["runs"]:
         yield "no run is due"
-    for number, attempt in enumerate(attempts[: MOST_ATTEMPTS if in_full else 1]):
+    for number, attempt in enumerate([first, *unlike[:1]]):
         if attempt["cleared"]:
-            yield f"{'or ' * bool(number)}`{attempt['cleared']}` is cleared, with the tasks after it"
+            yield "or " * bool(number) + f"`{attempt['cleared']}` is cleared, and all after it"
         elif number:
             yield "or, in another order that the DAG allows"
         for run in [*attempt["runs"], *attempt["meanwhile"]]:
@@ -70,6 +74,13 @@ def _outcome(given: Row, seen: Observation, in_full: bool) -> Iterator[str]:
             yield f"{run['dag']} for {run['date']}: {run['state']}{took}"
             if in_full and run in [*attempt["runs"][-1:], *attempt["meanwhile"]]:
                 yield from _tasks(run)
+
+
+def _differ(first: Any, other: Any) -> bool:
+    if first["problem"] != other["problem"] or first["other_tables"] != other["other_tables"]:
+        return True
+    pairs = zip(first["tables"].values(), other["tables"].values(), strict=True)
+    return any(compare(a, b) if a and b else a != b for a, b in pairs)
 
 
 def _tasks(run: Any) -> Iterator[str]:

@@ -31,6 +31,8 @@ class Ended:
     problem: Problem | None
     request: Any
     """The task's last message, which says when or on what to wake it."""
+    timeout: float | None = None
+    """A sensor's, in seconds."""
 
 
 class _Asleep(BaseException):
@@ -66,7 +68,9 @@ class Executor:
             problem = self._file.problem(result.error)
             made_at = parsed.lines.get((instance.dag_id, instance.task_id))
             problem = replace(problem, line=problem.line or made_at)
-        return Ended(result.state.value, problem, result.msg)
+        return Ended(
+            result.state.value, problem, result.msg, getattr(result.ti.task, "timeout", None)
+        )
 
     def poll_trigger(self, instance: Any, request: Any) -> Any:
         """Its event, or the seconds for which it would sleep. Any trigger may be started anew."""

@@ -29,7 +29,7 @@ def register_hook() -> None:
     )
 
 
-class DuckDBHook(DbApiHook):  # type: ignore[misc]
+class DuckDBHook(DbApiHook):  # type: ignore[misc, unused-ignore]
     conn_name_attr = "duckdb_conn_id"
     conn_type = CONNECTION_TYPE
     _placeholder = "?"
@@ -77,13 +77,15 @@ class _Session:
 
     def _begin_for(self, sql: str) -> None:
         statements = self._connection.extract_statements(sql)
-        controls = [each for each in statements if each.type == duckdb.StatementType.TRANSACTION]
+        controls = [
+            each.query.lower()
+            for each in statements
+            if each.type == duckdb.StatementType.TRANSACTION
+        ]
         # DuckDB refuses a second `begin`, so SQL that opens its own transaction is left to it.
-        if controls and not any(word in controls[0].query.lower() for word in ("begin", "start")):
-            controls = []
-        if controls and not self._left_to_sql:
+        if not self._left_to_sql and any("begin" in each or "start" in each for each in controls):
             self.commit()
             self._left_to_sql = True
         if not (self._left_to_sql or self._begun):
             self._connection.begin()
-            self._begun = True
+        self._begun = not controls

@@ -10,13 +10,13 @@ from types import ModuleType
 from typing import Any
 from unittest.mock import patch
 
-from airflow.dag_processing.dagbag import DagBag, sync_bag_to_db
+import duckdb
+from airflow.dag_processing.dagbag import DagBag
 from airflow.sdk import DAG
 from airflow.sdk.definitions._internal.contextmanager import DagContext, TaskGroupContext
 from airflow.serialization.serialized_objects import DagSerialization
 
 from straggler.core.records import Problem
-from straggler.drivers.airflow.home import BUNDLE
 from straggler.drivers.airflow.storage import Storage
 from straggler.drivers.airflow.watching import answer_line, noting_work
 from straggler.drivers.protocol import CutShort
@@ -84,16 +84,13 @@ class DagFile:
         except Exception as error:
             raise self._unusable(error.__cause__ or error, worked=False) from None
 
-    def register(self, parsed: Parsed) -> None:
-        for dag in parsed.bag.dags.values():
-            self.for_scheduler(dag)
-        sync_bag_to_db(parsed.bag, BUNDLE, None)
-
     def problem(self, error: BaseException) -> Problem:
         problem = problem_from(error, str(self._path).__eq__)
         message = re.sub(r"^(\w+\.)+", "", self._storage.without_paths(problem.message))
-        # DuckDB goes on to quote the query, or to list a reader's every option.
-        return replace(problem, message=" ".join(message.partition("\n\n")[0].split()))
+        if isinstance(error, duckdb.Error):
+            # It goes on to quote the query, or to list a reader's every option.
+            message = message.partition("\n\n")[0]
+        return replace(problem, message=" ".join(message.split()))
 
     def _execute(self) -> set[Any]:
         module = sys.modules[MODULE] = ModuleType(MODULE)

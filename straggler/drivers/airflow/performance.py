@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
+from airflow.dag_processing.dagbag import sync_bag_to_db
+
 from straggler.core.records import Observation, Problem
 from straggler.core.steps import Deliver, Drop, Replace, Run, SetClock, Step
 from straggler.drivers.airflow.clock import Clock
 from straggler.drivers.airflow.execution import Executor
-from straggler.drivers.airflow.home import Home
+from straggler.drivers.airflow.home import BUNDLE, Home
 from straggler.drivers.airflow.hook import register_hook
 from straggler.drivers.airflow.orders import telling_orders
 from straggler.drivers.airflow.parsing import DagFile, own_name
@@ -57,13 +58,14 @@ class _Performance:
 
     def observe(self, given: Mapping[str, Any]) -> Observation:
         assert given.keys() <= _VARS, f"A DAG's run takes no {given.keys() - _VARS}"
-        if not self._registered or not given.keys() & {"date", "due"}:
+        only_parsing = not given.keys() & {"date", "due"}
+        if only_parsing or not self._registered:
             self.storage.prepare(self._clock.now())
         with self._executor.fresh_parse() as parsed:
-            if not self._registered:
-                self._file.register(parsed)
-                self._registered = True
             dag = self._file.for_scheduler(parsed.dag(given.get("dag", self._first_dag)))
+            if not (only_parsing or self._registered):
+                sync_bag_to_db(parsed.bag, BUNDLE, None)
+                self._registered = True
         upcoming = islice(scheduled(dag), given.get("upcoming", 0))
         fires = [datetime.fromtimestamp(each.run_after.timestamp(), UTC) for each in upcoming]
         attempts = list(self._attempts(dag, given))
@@ -78,7 +80,9 @@ class _Performance:
         """Each way of doing the step, every one from the state before it."""
         orders = telling_orders(ancestors_of(dag))[: None if given.get("every_order") else 1]
         clear = given.get("clear")
-        cleared = [each for each in orders[0] if clear in ("each", own_name(each))]
+        cleared: list[str | None] = [
+            each for each in orders[0] if clear in ("each", own_name(each))
+        ]
         ways = [(order, task) for order in orders for task in cleared or [None]]
         runs = self._wanted_runs(dag, given)
         if not ways[1:]:
@@ -168,5 +172,5 @@ def _why_not_green(run: Mapping[str, Any]) -> Problem | None:
             ]
             early = f" It ran before `{later[0]}`, which it does not wait for." if later else ""
             message = f"The task `{tried['name']}` failed.{early}\n{tried['problem'].message}"
-            return replace(tried["problem"], message=message)
+            return Problem(message, tried["problem"].line)
     return Problem(f"{subject} failed: it ran out of time, or none of its tasks could start.")

@@ -17,8 +17,9 @@ from straggler.drivers.airflow.parsing import own_name
 
 PATIENCE = timedelta(hours=24)
 """A run that has not ended by then is reported as still running."""
-SHORTEST_NAP = timedelta(minutes=15)
-"""Each look of a rescheduled or deferred sensor is costly, so it is woken no sooner than this."""
+MINUTE = timedelta(minutes=1)
+USUAL_NAP = timedelta(minutes=15)
+"""Each look of a rescheduled or deferred sensor is costly, so it looks about this often."""
 LONG_WAIT = timedelta(hours=4)
 """After this, each nap is as long as the whole wait so far."""
 
@@ -48,6 +49,7 @@ class Scheduler:
         self._started = clock.now()
         self._requests: dict[str, Any] = {}
         self._naps: dict[str, datetime] = {}
+        self._first_starts: dict[str, datetime] = {}
         self._tries: list[dict[str, Any]] = []
 
     def finish(self) -> dict[str, Any]:
@@ -70,7 +72,7 @@ class Scheduler:
             "dag": self._dag.dag_id,
             "date": run.logical_date.astimezone(UTC).date(),
             "state": state,
-            "minutes": (self._clock.now() - self._started) // timedelta(minutes=1),
+            "minutes": (self._clock.now() - self._started) // MINUTE,
             "states": {_name(each): str(each.state or "none") for each in instances},
             "ancestors": self._ancestors,
             "tries": self._tries,
@@ -108,6 +110,7 @@ class Scheduler:
 
     def _try(self, instance: Any) -> None:
         name = _name(instance)
+        first_start = self._first_starts.setdefault(name, self._clock.now())
         with create_session() as session:
             instance = session.get(TaskInstance, instance.id)
             instance.try_number += instance.state not in ("up_for_reschedule", "scheduled")
@@ -118,7 +121,8 @@ class Scheduler:
         if self._clock.now() >= self._clock.deadline:
             ended = Ended("still waiting", None, None)
         if ended.state == "up_for_reschedule":
-            self._nap(name, ended.request.reschedule_date - self._clock.now())
+            timeout = first_start + timedelta(seconds=ended.timeout) if ended.timeout else None
+            self._nap(name, ended.request.reschedule_date - self._clock.now(), timeout)
         elif ended.state != "deferred":
             self._tries.append(
                 {
@@ -130,10 +134,13 @@ class Scheduler:
                 }
             )
 
-    def _nap(self, name: str, asked: timedelta) -> None:
-        waited = self._clock.now() - self._started
-        least = waited if waited > LONG_WAIT else SHORTEST_NAP
-        self._naps[name] = self._clock.now() + max(asked, least)
+    def _nap(self, name: str, asked: timedelta, timeout: datetime | None) -> None:
+        """A longer nap than was asked for never costs the last look before a timeout."""
+        now = self._clock.now()
+        waited = now - self._started
+        ends = [each - MINUTE for each in (timeout, self._clock.deadline) if each and each > now]
+        stretched = min([now + (waited if waited > LONG_WAIT else USUAL_NAP), *ends])
+        self._naps[name] = max(now + asked, now + MINUTE, stretched)
 
     def _wait(self, instances: list[Any], deadline: datetime) -> None:
         wakes = [deadline]
@@ -164,7 +171,7 @@ class Scheduler:
             except Exception:
                 event = None
             if isinstance(event, float):
-                self._nap(name, timedelta(seconds=event))
+                self._nap(name, timedelta(seconds=event), timeout)
                 return now
             if event:
                 Trigger.submit_event(instance.trigger_id, event)

@@ -1,0 +1,65 @@
+cases:
+  - name: a good day is published, cleaned up after, and green
+    steps:
+      - deliver: &good
+          files: &good_file [[landing/2024-03-04.csv, "portfolio,amount\ncards,10.10\nretail,0.00\n"]]
+          balances: &before [&friday [2024-03-01, cards, 1.00], [2024-03-04, cards, 4.00]]
+      - run: {date: 2024-03-04, every_order: true, watch: true}
+        expect: &published
+          balances: [*friday, [2024-03-04, cards, 10.10], [2024-03-04, retail, 0.00]]
+
+  - name: a failed check is cleaned up after, and the run is red
+    steps:
+      - deliver:
+          files: &blank [[landing/2024-03-04.csv, "portfolio,amount\ncards,10.10\nretail,\n"]]
+          balances: *before
+      - run: {date: 2024-03-04, every_order: true}
+        may_fail: true
+        expect: &unchanged {balances: *before}
+      - deliver: {files: [[landing/2024-03-04.csv, "portfolio,amount\n"]]}
+      - run: {date: 2024-03-04}
+        may_fail: true
+        expect: *unchanged
+      - deliver: {files: *good_file}
+      - run: {date: 2024-03-04, fail: check}
+        may_fail: true
+        expect: *unchanged
+
+  - name: a failed publish is cleaned up after, and the run is red
+    steps:
+      - deliver: *good
+      - run: {date: 2024-03-04, fail: publish, every_order: true}
+        may_fail: true
+        expect: *unchanged
+
+  - name: a stage that fails leaves no work table, and the run is red
+    steps:
+      - deliver: {balances: *before}
+      - run: {date: 2024-03-04}
+        may_fail: true
+        expect: *unchanged
+      - deliver: {files: [[landing/2024-03-04.csv, "portfolio,amount\ncards,10.10\nretail,ten\n"]]}
+      - run: {date: 2024-03-04}
+        may_fail: true
+        expect: *unchanged
+      - deliver: {files: *good_file}
+      - run: {date: 2024-03-04, fail: stage}
+        may_fail: true
+        expect: *unchanged
+
+  - name: a failed day can be put right and rerun
+    steps:
+      - deliver: {files: *blank, balances: *before}
+      - clock: 2024-03-08 09:00:00
+        run: {date: 2024-03-04}
+        may_fail: true
+        expect: *unchanged
+      - deliver: {files: *good_file}
+      - run: {date: 2024-03-04}
+        expect: *published
+
+  - name: parsing the file does no work
+    steps:
+      - deliver: *good
+      - run: {}
+        judged: true

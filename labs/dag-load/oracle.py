@@ -1,0 +1,98 @@
+"""Cases for dag-load. The results come from following each day's copy through the three steps."""
+
+from collections.abc import Sequence
+from datetime import date
+from random import Random
+
+from rules.dag_files import (
+    PORTFOLIOS,
+    csv_file,
+    each_run,
+    read_file,
+    some_amount,
+    some_days,
+    some_time_after,
+)
+from rules.dag_runs import judge_runs, last_vars, only_parses, runs_of
+from rules.dag_timeline import timeline as timeline
+from straggler.core.cases import Expectation, Holds, Judged
+from straggler.core.records import Observation
+from straggler.core.results import Finding
+from straggler.core.steps import Deliver, Row, Run, Step
+
+EXPORT = "source/movements.csv"
+
+
+def generate(rng: Random, pool: Random) -> list[Step]:
+    days = some_days(rng, 3)
+
+    def export() -> Deliver:
+        rows = [
+            (rng.choice(days), f"m{number}", rng.choice(PORTFOLIOS), some_amount(rng))
+            for number in range(rng.randint(4, 14))
+        ]
+        header = "business_date,movement_id,portfolio,amount"
+        return Deliver("files", [csv_file(EXPORT, header, rows)])
+
+    first, second = rng.sample(days, 2)
+    trouble = rng.choice([{}, {}, {"fail": "load"}, {"fail": "transform"}])
+    return [
+        some_time_after(rng, days[-1]),
+        export(),
+        Run({"date": first}),
+        export(),
+        Run({"date": second, **trouble}),
+        Run({"date": first, **rng.choice([{}, {"clear": "load"}])}),
+        Run(),
+    ]
+
+
+def expect(steps: Sequence[Step]) -> list[Expectation]:
+    expectations: list[Expectation] = []
+    copies: dict[date, list[Row]] = {}
+    staged: list[Row] = []
+    totals: list[Row] = []
+    for given, before in each_run(steps):
+        if only_parses(given):
+            expectations.append(Judged())
+            continue
+        day, failing = given["date"], given.get("fail")
+        if "clear" not in given:
+            export = read_file(before, EXPORT)
+            failing = "extract" if export is None else failing
+            rows = [row for row in export or [] if row["business_date"] == str(day)]
+            copies[day] = [{**row, "business_date": day} for row in rows]
+        if failing in (None, "transform"):
+            staged = copies[day]
+        if not failing:
+            totals = [_total(day, name, staged) for name in {row["portfolio"] for row in staged}]
+        expectations.append(Holds({"staged": staged, "totals": totals}, may_fail=bool(failing)))
+    return expectations
+
+
+def _total(day: date, portfolio: str, rows: Sequence[Row]) -> Row:
+    amounts = [row["amount"] for row in rows if row["portfolio"] == portfolio]
+    return {"business_date": day, "portfolio": portfolio, "total": sum(amounts)}
+
+
+def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | Finding | None:
+    seen = observations[-1]
+    files = seen.returned["attempts"][0]["other_files"]
+    found = judge_runs(last_vars(steps), expect(steps)[-1], seen)
+    if found or not any(run["state"] == "success" for run in runs_of(seen)):
+        return found
+    if not any(path.startswith("extracts/") for path in files):
+        return "There is no file in $DATA/extracts/, where `extract` should leave its copy."
+    return None
+
+
+def allows(steps: Sequence[Step]) -> bool:
+    """`load` alone is cleared only in a run that succeeded."""
+    succeeded: dict[date | None, bool] = {}
+    for given, before in each_run(steps):
+        if "clear" not in given:
+            has_export = read_file(before, EXPORT) is not None
+            succeeded[given.get("date")] = has_export and "fail" not in given
+        elif not succeeded.get(given["date"]):
+            return False
+    return True

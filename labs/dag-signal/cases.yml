@@ -1,0 +1,129 @@
+cases:
+  - name: yesterday's signal does not satisfy today's sensor
+    steps:
+      - deliver:
+          files: [[signals/2024-03-04.done, ""]]
+          positions: [[2024-03-04, cards, 10.00], [2024-03-05, cards, 1.00]]
+      - run: {dag: send_report, date: 2024-03-05}
+        may_fail: true
+        expect: {signals: [&monday_signal [signals/2024-03-04.done]], reports: []}
+
+  - name: a good day is loaded, signalled and reported
+    steps:
+      - deliver:
+          files:
+            - &monday_file
+              - landing/2024-03-04.csv
+              - "portfolio,amount\ncards,10.10\nretail,-0.20\nwealth,0.00\n"
+      - clock: 2024-03-08 09:00:00
+        run: {dag: publish_positions, date: 2024-03-04, every_order: true, watch: true}
+        expect: &published
+          positions: &monday_rows
+            - [2024-03-04, cards, 10.10]
+            - [2024-03-04, retail, -0.20]
+            - [2024-03-04, wealth, 0.00]
+          signals: [*monday_signal]
+          reports: []
+      - run: {dag: send_report, date: 2024-03-04, every_order: true}
+        expect: &reported
+          positions: *monday_rows
+          signals: [*monday_signal]
+          reports: [[2024-03-04, 9.90]]
+      - deliver: {files: [[landing/2024-03-04.csv, "portfolio,amount\ncards,0.00\n"]]}
+      - run: {dag: publish_positions, date: 2024-03-04, watch: true}
+        expect:
+          positions: &corrected [[2024-03-04, cards, 0.00]]
+          signals: [*monday_signal]
+          reports: [[2024-03-04, 9.90]]
+      - run: {dag: send_report, date: 2024-03-04}
+        expect: {positions: *corrected, signals: [*monday_signal], reports: [[2024-03-04, 0.00]]}
+
+  - name: an old day is reported on its own signal, whoever wrote it
+    steps:
+      - deliver:
+          files: [[signals/2024-03-04.done, ""], [signals/2024-03-05.done, ""]]
+          positions: &two_days [[2024-03-04, cards, 10.00], [2024-03-05, cards, 1.00]]
+      - clock: 2024-03-09 09:00:00
+        run: {dag: send_report, date: 2024-03-05}
+        expect:
+          positions: *two_days
+          signals: &both [*monday_signal, &tuesday_signal [signals/2024-03-05.done]]
+          reports: [[2024-03-05, 1.00]]
+      - run: {dag: send_report, date: 2024-03-04}
+        expect:
+          positions: *two_days
+          signals: *both
+          reports: [[2024-03-04, 10.00], [2024-03-05, 1.00]]
+
+  - name: a day that fails a check is never signalled, even for a moment
+    steps:
+      - deliver:
+          files:
+            - *monday_file
+            - [landing/2024-03-05.csv, "portfolio,amount\n"]
+            - [landing/2024-03-06.csv, "portfolio,amount\ncards,1.00\nretail,\n"]
+            - [landing/2024-03-07.csv, "portfolio,amount\ncards,7.00\n"]
+      - run: {dag: publish_positions, date: 2024-03-04}
+        expect: *published
+      - run: {dag: publish_positions, date: 2024-03-05, watch: true}
+        may_fail: true
+        expect: &only_monday {signals: [*monday_signal], reports: []}
+      - run: {dag: publish_positions, date: 2024-03-06, every_order: true, watch: true}
+        may_fail: true
+        expect: *only_monday
+      - run: {dag: publish_positions, date: 2024-03-07}
+        expect: {signals: [*monday_signal, [signals/2024-03-07.done]], reports: []}
+
+  - name: a rerun that fails takes its old signal back
+    steps:
+      - deliver: {files: [*monday_file, [landing/2024-03-05.csv, "portfolio,amount\ncards,1.00\n"]]}
+      - run: {dag: publish_positions, date: 2024-03-04}
+        expect: *published
+      - run: {dag: publish_positions, date: 2024-03-05}
+        expect:
+          positions:
+            - [2024-03-04, cards, 10.10]
+            - [2024-03-04, retail, -0.20]
+            - [2024-03-04, wealth, 0.00]
+            - [2024-03-05, cards, 1.00]
+          signals: *both
+          reports: []
+      - deliver: {files: [[landing/2024-03-04.csv, "portfolio,amount\ncards,\n"]]}
+      - run: {dag: publish_positions, date: 2024-03-04, every_order: true, watch: true}
+        may_fail: true
+        expect: {signals: [*tuesday_signal], reports: []}
+      - drop: files
+      - run: {dag: publish_positions, date: 2024-03-05}
+        may_fail: true
+        expect: &nothing {signals: [], reports: []}
+
+  - name: the report waits for a publisher that is late
+    steps:
+      - deliver: {files: [*monday_file]}
+      - run:
+          dag: send_report
+          date: 2024-03-04
+          meanwhile: {dag: publish_positions, minutes: 55}
+        expect: *reported
+
+  - name: the signal is noticed within half an hour
+    steps:
+      - deliver: {files: [*monday_file]}
+      - run:
+          dag: send_report
+          date: 2024-03-04
+          meanwhile: {dag: publish_positions, minutes: 1}
+        expect: *reported
+
+  - name: rows without a signal are not reported, and the wait ends in failure
+    steps:
+      - deliver: {files: [*monday_file], positions: *monday_rows}
+      - run: {dag: send_report, date: 2024-03-04}
+        may_fail: true
+        expect: *nothing
+
+  - name: parsing the file does no work
+    steps:
+      - deliver: {files: [*monday_file]}
+      - run: {}
+        judged: true

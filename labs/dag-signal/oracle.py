@@ -1,0 +1,137 @@
+"""Cases for dag-signal. A day is signalled when the last file that was run for it was good."""
+
+from collections.abc import Sequence
+from datetime import date
+from random import Random
+from typing import Any
+
+from rules.dag_files import (
+    PORTFOLIOS,
+    csv_file,
+    each_run,
+    read_file,
+    some_amount,
+    some_days,
+    some_time_after,
+    with_day_replaced,
+)
+from rules.dag_runs import judge_runs, last_vars, only_parses, runs_of
+from rules.dag_timeline import timeline as timeline
+from straggler.core.cases import Expectation, Holds, Judged
+from straggler.core.records import Observation
+from straggler.core.results import Finding
+from straggler.core.steps import Deliver, Row, Run, Step, input_rows
+
+PUBLISHER, REPORTER = "publish_positions", "send_report"
+SHORTEST_WAIT, LONGEST_WAIT = 60, 180
+LONGEST_PAUSE = 30
+"""Minutes. A sensor notices its timeout only at its next look."""
+
+
+def generate(rng: Random, pool: Random) -> list[Step]:
+    days = some_days(rng, 2)
+    first, second = rng.sample(days, 2)
+
+    def file(day: date, spoilt: bool = False) -> Deliver:
+        rows: list[tuple[str, object]] = [
+            (name, some_amount(rng)) for name in rng.choices(PORTFOLIOS, k=rng.randint(1, 6))
+        ]
+        rows[rng.randrange(len(rows)) : 0] = [("cards", "")] * spoilt
+        return Deliver("files", [csv_file(f"landing/{day}.csv", "portfolio,amount", rows)])
+
+    late = {"dag": PUBLISHER, "minutes": rng.randint(1, 55)}
+    return [
+        some_time_after(rng, days[-1]),
+        file(first),
+        Run({"dag": REPORTER, "date": first, "meanwhile": late}),
+        file(second, spoilt=rng.random() < 0.5),
+        Run({"dag": PUBLISHER, "date": second}),
+        file(first),
+        Run({"dag": PUBLISHER, "date": first}),
+        Run({"dag": REPORTER, "date": first}),
+        Run(),
+    ]
+
+
+def expect(steps: Sequence[Step]) -> list[Expectation]:
+    """A failed run may or may not have loaded its rows, so `positions` is then left out."""
+    expectations: list[Expectation] = []
+    positions = input_rows(steps, "positions") or []
+    signals = set(_delivered_signals(steps))
+    reports: list[Row] = []
+    doubted: set[date] = set()
+    for given, before in each_run(steps):
+        if only_parses(given):
+            expectations.append(Judged())
+            continue
+        day = given["date"]
+        if given["dag"] == PUBLISHER or "meanwhile" in given:
+            rows = read_file(before, f"landing/{day}.csv") or []
+            positions = with_day_replaced(positions, day, rows)
+            if _passes_checks(rows):
+                signals, doubted = signals | {_signal(day)}, doubted - {day}
+            else:
+                signals, doubted = signals - {_signal(day)}, doubted | {day}
+        failed = _signal(day) not in signals
+        if given["dag"] == REPORTER and not failed:
+            total = sum(row["amount"] for row in positions if row["business_date"] == day)
+            reports = with_day_replaced(reports, day, [{"total": total}])
+        tables = {"reports": reports, "signals": [{"path": path} for path in sorted(signals)]}
+        known = {} if doubted or failed else {"positions": positions}
+        expectations.append(Holds(tables | known, may_fail=failed))
+    return expectations
+
+
+def _signal(day: date) -> str:
+    return f"signals/{day}.done"
+
+
+def _delivered_signals(steps: Sequence[Step]) -> list[str]:
+    paths = [row["path"] for row in input_rows(steps, "files") or []]
+    return [path for path in paths if path.startswith("signals/")]
+
+
+def _passes_checks(rows: Sequence[Row]) -> bool:
+    return bool(rows) and all(row.get("amount") is not None for row in rows)
+
+
+def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | Finding | None:
+    given, seen = last_vars(steps), observations[-1]
+    if found := judge_runs(given, expect(steps)[-1], seen):
+        return found
+    for run in runs_of(seen):
+        if given.get("watch") and (fault := _false_signal(run)):
+            return fault
+        if "meanwhile" in given and run["state"] == "success":
+            unnoticed = run["minutes"] - given["meanwhile"]["minutes"]
+            if unnoticed > LONGEST_PAUSE + 1:
+                return f"The signal was there for {unnoticed} minutes before it was noticed."
+        in_time = SHORTEST_WAIT <= run["minutes"] < LONGEST_WAIT + LONGEST_PAUSE
+        if run["dag"] == REPORTER and run["state"] == "failed" and not in_time:
+            return (
+                f"The report failed after {run['minutes']} minutes. It should wait for the "
+                "signal for one to three hours."
+            )
+    return None
+
+
+def _false_signal(run: Any) -> str | None:
+    for tried in run["tries"]:
+        table = tried["tables"]["positions"]
+        rows = table.dicts() if table else []
+        day = [row for row in rows if row.get("business_date") == run["date"]]
+        if (_signal(run["date"]),) in tried["tables"]["signals"].rows and not _passes_checks(day):
+            return (
+                f"After `{tried['name']}`, the signal for {run['date']} is there while that day's "
+                "rows would not pass the checks. A sensor that looked then would go ahead."
+            )
+    return None
+
+
+def allows(steps: Sequence[Step]) -> bool:
+    """Rows and signals that no DAG wrote are there from the start."""
+    return all(
+        input_rows(before, "positions") == input_rows(steps, "positions")
+        and _delivered_signals(before) == _delivered_signals(steps)
+        for _, before in each_run(steps)
+    )
