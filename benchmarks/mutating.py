@@ -56,8 +56,8 @@ def python_mutants(source: str) -> Iterator[Mutant]:
             continue
         for text in [*map(ast.unparse, _variants(node)), *["True", "False"] * (node in conditions)]:
             yield Mutant(f"{ast.unparse(node)} -> {text}, in {line}", replaced(node, f"({text})"))
-        for change, text in _sql_variants(node):
-            yield Mutant(change, replaced(node, f"({ast.unparse(text)})"))
+        for change, string in _sql_variants(node):
+            yield Mutant(change, replaced(node, f"({ast.unparse(string)})"))
 
 
 def _statement_variants(node: ast.stmt) -> Iterator[str]:

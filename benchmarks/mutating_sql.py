@@ -91,9 +91,11 @@ def sql_mutants(source: str) -> Iterator[Mutant]:
         start, end = tokens[first].start(), tokens[last].end()
         line = source[source.rfind("\n", 0, start) + 1 :].partition("\n")[0].strip()
         old = " ".join(source[start:end].split())
-        yield Mutant(
-            f"{old} -> {text or 'nothing'}, in {line}", source[:start] + text + source[end:]
-        )
+        change = f"{old} -> {text or 'nothing'}, in {line}"
+        # A statement cannot run without its placeholders, nor `qualify` without its window.
+        if text in ("true", "false") and {"?", "over"} & set(words[first : last + 1]):
+            text = f"({source[start:end]} {'or' if text == 'true' else 'and'} {text})"
+        yield Mutant(change, source[:start] + text + source[end:])
 
 
 def _swaps(words: list[str], place: int) -> Iterator[Edit]:

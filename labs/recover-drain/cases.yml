@@ -153,11 +153,14 @@ cases:
             - {job: old, hour: 21, part: 0, cents: 3, closed_by: drain}
             - {job: new, hour: 21, part: 0, cents: 4, closed_by: null}
             - {job: new, hour: 9, part: 0, cents: 2, closed_by: watermark}
+            # A set of the other hours happens to come out sorted.
+            - {job: new, hour: 16, part: 0, cents: 6, closed_by: watermark}
         returns:
-          files: {21/new/1: 5, 10/new/0: 1, 21/old/0: 3, 21/new/0: 4, 9/new/0: 2}
+          files: {21/new/1: 5, 10/new/0: 1, 21/old/0: 3, 21/new/0: 4, 9/new/0: 2, 16/new/0: 6}
           hours:
             - {hour: 9, cents: 2, complete: true}
             - {hour: 10, cents: 1, complete: true}
+            - {hour: 16, cents: 6, complete: true}
             - {hour: 21, cents: 12, complete: true}
 
   - name: a later hour does not complete an earlier one

@@ -62,8 +62,10 @@ cases:
             - *second
             - &same_hour [1, *nine, retail, 12.00]
             - &same_portfolio [1, *ten, cards, 3.00]
+            - &earlier_hour [1, 2026-03-02 08:00:00, cards, 4.00]
+            - &earlier_name [1, *nine, bonds, 5.00]
       - run: {}
-        expect: {model: [*third, *same_hour, *same_portfolio]}
+        expect: {model: [*third, *same_hour, *same_portfolio, *earlier_hour, *earlier_name]}
 
   - name: the rest of a batch may come in a later run
     steps:

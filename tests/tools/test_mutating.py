@@ -52,6 +52,8 @@ def test_every_mutant_listed_as_harmless_is_still_made() -> None:
         ("case when a and b then 1 end", "case when true and b then 1 end"),
         ("where a between 1 and 2 and b", "where a between 1 and 2 and true"),
         ("over (partition by a, b order by c)", "over (partition by a order by c)"),
+        ("where a > ? and b", "where (a > ? or true) and b"),
+        ("qualify rank() over () = 1", "qualify (rank() over () = 1 or true)"),
         ("order by c desc", "order by c asc"),
         ("{% if late %} a {% endif %}", "{% if false %} a {% endif %}"),
         ("(select a union all select b)", "( select b)"),
