@@ -22,6 +22,7 @@ cases:
       - deliver:
           payments: &second
             - [a, cash, -2, 2026-03-02 10:05:00]
+            - [c, testcard, -3, 2026-03-02 10:05:00]
             - [b, card, 0, 2026-03-02 10:12:00]
           online: &online
             - [a, web, 15, 2026-03-02 10:05:00]
@@ -31,6 +32,7 @@ cases:
           totals:
             - [2026-03-02 09:50:00, b, 8]
             - [2026-03-02 10:00:00, a, 50]
+            - [2026-03-02 10:00:00, c, -3]
             - [2026-03-02 10:10:00, b, 0]
       - run: {change: no_tests, restart: true, may_be_refused: true}
         judged: true
@@ -61,6 +63,7 @@ cases:
             - [2026-03-02 09:50:00, b, 8]
             - [2026-03-02 10:00:00, a, 50]
             - [2026-03-02 10:00:00, b, 99]
+            - [2026-03-02 10:00:00, c, -3]
             - [2026-03-02 10:10:00, b, 0]
       - run: {change: drain, restart: true, may_be_refused: true}
         judged: true
@@ -78,6 +81,7 @@ cases:
             - [2026-03-02 10:00:00, a, 52]
             - [2026-03-02 10:00:00, b, 99]
             - [2026-03-02 10:00:00, a, 50]
+            - [2026-03-02 10:00:00, c, -3]
             - [2026-03-02 10:10:00, b, 0]
       - run: {change: throttle, restart: true, may_be_refused: true}
         judged: true
@@ -94,6 +98,7 @@ cases:
             - [2026-03-02 10:00:00, a, card, 57]
             - [2026-03-02 10:00:00, a, cash, -7]
             - [2026-03-02 10:00:00, b, test, 99]
+            - [2026-03-02 10:00:00, c, testcard, -3]
             - [2026-03-02 10:10:00, b, card, 0]
       - run: {change: add_method, restart: true, may_be_refused: true}
         judged: true
@@ -110,6 +115,7 @@ cases:
             - [2026-03-02 10:00:00, card, 57]
             - [2026-03-02 10:00:00, cash, -7]
             - [2026-03-02 10:00:00, test, 99]
+            - [2026-03-02 10:00:00, testcard, -3]
             - [2026-03-02 10:10:00, card, 0]
       - run: {change: by_method, restart: true, may_be_refused: true}
         judged: true
@@ -125,6 +131,7 @@ cases:
             - [2026-03-02 09:50:00, b, 8]
             - [2026-03-02 10:00:00, a, 30]
             - [2026-03-02 10:00:00, b, 99]
+            - [2026-03-02 10:00:00, c, -3]
             - [2026-03-02 10:10:00, b, 0]
       - run: {change: largest, restart: true, may_be_refused: true}
         judged: true
@@ -140,6 +147,7 @@ cases:
             - [2026-03-02 09:50:00, b, 8]
             - [2026-03-02 10:00:00, a, 50]
             - [2026-03-02 10:00:00, b, 99]
+            - [2026-03-02 10:00:00, c, -3]
             - [2026-03-02 10:10:00, b, 0]
       - run: {change: move, restart: true, may_be_refused: true}
         judged: true
@@ -154,6 +162,7 @@ cases:
           totals:
             - [2026-03-02 09:50:00, b, 8]
             - [2026-03-02 10:00:00, a, 65]
+            - [2026-03-02 10:00:00, c, -3]
             - [2026-03-02 10:00:00, b, 99]
             - [2026-03-02 10:10:00, b, 40]
       - run: {change: add_feed, restart: true, may_be_refused: true}

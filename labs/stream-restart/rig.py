@@ -12,5 +12,5 @@ def deployed(spark, folders):
         .groupBy(F.window("paid_at", "10 minutes"), "shop")
         .agg(F.sum("amount").alias("total"))
     )
-    rows = totals.withColumn("window_start", F.col("window.start")).drop("window")
-    return rows.writeStream.outputMode("update")
+    rows = totals.withColumn("window_start", F.col("window.start"))
+    return rows.drop("window").writeStream.outputMode("update")

@@ -139,7 +139,9 @@ class _Case:
             return returned.writeStream
         if isinstance(returned, DataStreamWriter):
             return returned
-        kind = "None" if returned is None else f"a {type(returned).__name__} that is no stream"
+        kind = "None" if returned is None else f"a {type(returned).__name__}"
+        if isinstance(returned, DataFrame):
+            kind = "a DataFrame that does not stream"
         raise unusable(f"must return a stream's writer, such as `rows.writeStream`, not {kind}.")
 
     def _observed(self, query: Query, batches: Sequence[MicroBatch]) -> Observation:
