@@ -81,6 +81,15 @@ cases:
       - call: {ask: run, event: workflow_dispatch, exits: {python dashboard.py: [1]}}
         judged: true
 
+  - name: a second try that succeeds leaves nothing out
+    steps:
+      - call: {ask: run, event: schedule, exits: {python load.py: [1, 0]}}
+        judged: true
+      - call: {ask: run, event: schedule, exits: {dbt build: [1, 0]}}
+        judged: true
+      - call: {ask: run, event: schedule, exits: {dbt source freshness: [1, 0]}}
+        judged: true
+
   - name: no secret is printed
     steps:
       - call: {ask: secrets}

@@ -19,6 +19,7 @@ ideas:
       - a failed build stops the rest
       - stale sources stop the dashboard
       - a failed dashboard fails the run
+      - a second try that succeeds leaves nothing out
   - name: The clock starts a refresh
     assumption: A data pipeline runs when its code changes, as tests do.
     cases:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from rules import shell_syntax as syntax
 from rules.shell_builtins import BUILTINS
-from rules.shell_expansion import fields_of, pattern_of, text_of
+from rules.shell_expansion import fields_of, matches, pattern_of, text_of
 from rules.shell_launching import launch
 from rules.shell_parser import parse
 from rules.shell_redirection import redirect
@@ -16,6 +16,7 @@ from rules.shell_text import is_vague, shown
 
 MOST_ROUNDS = 50
 DEEPEST_CALL = 8
+_CHECKED = (syntax.Command, syntax.ArrayAssignment, syntax.Pipeline, syntax.Subshell)
 _DECLARING = ("export", "local", "readonly", "declare")
 
 
@@ -42,7 +43,7 @@ def _run(shell: Shell, node: Node) -> int:
     shell.trace.spend()
     shell.status = _status_of(shell, node)
     # Any other compound command has had its parts checked already, or has excused them.
-    if isinstance(node, syntax.Command | syntax.Pipeline | syntax.Subshell):
+    if isinstance(node, _CHECKED):
         if not isinstance(node, syntax.Pipeline):
             shell.statuses = [shell.status]
         if shell.status and not shell.tested:
@@ -79,6 +80,13 @@ def _status_of(shell: Shell, node: Node) -> int:
         case syntax.If():
             failed = _test(shell, node.condition, True)
             return _run_all(shell, node.otherwise if failed else node.then)
+        case syntax.Case():
+            return _run_all(shell, _chosen_arm(shell, node))
+        case syntax.ArrayAssignment():
+            shell.reach(node.line)
+            shell.substituted = 0
+            shell.set_items(node.name, fields_of(shell, node.words))
+            return shell.substituted
         case syntax.For() | syntax.While():
             return _loop(shell, node)
         case syntax.Function():
@@ -116,6 +124,17 @@ def _pipeline(shell: Shell, members: Script) -> int:
     return failures[-1] if failures and "pipefail" in shell.options else statuses[-1]
 
 
+def _chosen_arm(shell: Shell, case: syntax.Case) -> Script:
+    shell.reach(case.line)
+    subject = text_of(shell, case.subject)
+    shell.trace.spend(len(case.arms))
+    for patterns, body in case.arms:
+        for pattern in patterns:
+            if shell.trace.decide(matches(shell, subject, pattern), "which way this `case` goes"):
+                return body
+    return []
+
+
 def _loop(shell: Shell, loop: syntax.For | syntax.While) -> int:
     status = 0
     shell.loops += 1
@@ -142,6 +161,7 @@ def _rounds(shell: Shell, loop: syntax.For | syntax.While) -> Iterator[None]:
             shell.variables[loop.name] = value
             yield
         return
+    _test(shell, loop.first, False)
     for _ in range(MOST_ROUNDS):
         try:
             if bool(_test(shell, loop.condition, True)) != loop.until:
@@ -149,6 +169,7 @@ def _rounds(shell: Shell, loop: syntax.For | syntax.While) -> Iterator[None]:
         except Continue:
             continue
         yield
+        _test(shell, loop.step, False)
     raise Unreadable("a loop that may never end")
 
 

@@ -81,9 +81,9 @@ def _declare(kind: str, shell: Shell, arguments: Arguments) -> int:
 def _unset(shell: Shell, arguments: Arguments) -> int:
     if not all(name.isidentifier() and name not in shell.functions for name in arguments):
         raise Unreadable("this `unset`")
-    shell.restore(dict.fromkeys(arguments))
+    for name in arguments:
+        shell.set_items(name, [])
     shell.exported -= set(arguments)
-    shell.machine.assigned |= set(arguments)
     return 0
 
 
@@ -123,6 +123,10 @@ def _source(shell: Shell, arguments: Arguments) -> int:
 def _test(shell: Shell, arguments: Arguments) -> int:
     question = f"whether `{shown(' '.join(arguments))}` holds"
     return int(not shell.trace.decide(_holds(arguments), question))
+
+
+def _is_not_zero(shell: Shell, arguments: Arguments) -> int:
+    return int(shell.trace.decide(are_equal("".join(arguments), "0"), "whether this sum is zero"))
 
 
 def _bracket(shell: Shell, arguments: Arguments) -> int:
@@ -173,6 +177,7 @@ BUILTINS: dict[str, Callable[[Shell, Arguments], int]] = {
     "test": _test,
     "[[": _test,
     "[": _bracket,
+    "((": _is_not_zero,
     **{kind: partial(_declare, kind) for kind in ("export", "local", "readonly", "declare")},
     **{
         name: partial(_not_followed, name)

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from glob import escape
 
+from rules.shell_arithmetic import as_text, calculate
 from rules.shell_state import Exit, Shell
 from rules.shell_syntax import (
     Arithmetic,
@@ -14,7 +17,7 @@ from rules.shell_syntax import (
     Word,
     literal,
 )
-from rules.shell_text import UNKNOWN, derived, is_empty
+from rules.shell_text import UNKNOWN, are_equal, derived, is_empty, is_vague
 
 LONGEST_TEXT = 100_000
 _PATTERN = re.compile(r"[*?]|\{(?=[^{}]*\})[^{}]*(,|\.\.)[^{}]*\}|\[[^][]+\]")
@@ -34,6 +37,19 @@ def pattern_of(shell: Shell, word: Word) -> str:
     return "".join(text if quoted else _PATTERN.sub(UNKNOWN, text) for text, quoted in values)
 
 
+def matches(shell: Shell, text: str, word: Word) -> bool | None:
+    """Whether the text fits a pattern of `case`. None when that is not known."""
+    values = [(text_of(shell, [part]), part.quoted) for part in word]
+    pattern = "".join(escape(value) if quoted else value for value, quoted in values)
+    if pattern == "*":
+        return True
+    if any(re.search(r"\\|\[[\^[]", value) for value, quoted in values if not quoted):
+        return None
+    if not is_vague(text + pattern):
+        return fnmatchcase(text, pattern)
+    return are_equal(text, pattern) if pattern == escape(pattern) else None
+
+
 def fields_of(shell: Shell, words: Sequence[Word]) -> list[str]:
     fields = [field for word in words for field in _fields(shell, word)]
     shell.trace.spend(len(fields) // 20)
@@ -41,8 +57,11 @@ def fields_of(shell: Shell, words: Sequence[Word]) -> list[str]:
 
 
 def _fields(shell: Shell, word: Word) -> list[str]:
-    if [part for part in word if part != Text("", True)] == [Parameter("@", True)]:
-        return list(shell.arguments)
+    match [part for part in word if part != Text("", True)]:
+        case [Parameter(name, True, "")] if name == "@" or name.endswith("[@]"):
+            return list(shell.arguments) if name == "@" else shell.items_of(name[:-3])
+    if any(isinstance(part, Parameter) and "[@]" in part.name and part.quoted for part in word):
+        raise Unreadable("an array inside other text")
     counting = re.fullmatch(r"\{([0-9])\.\.([0-9]{1,2})\}", literal(word) or "")
     if counting and not word[0].quoted and int(counting[1]) <= int(counting[2]):
         return [str(each) for each in range(int(counting[1]), int(counting[2]) + 1)]
@@ -71,7 +90,7 @@ def _value(shell: Shell, part: Part) -> str:
         case Substitution():
             return _output(shell, part)
         case Arithmetic():
-            return _sum(shell, part.text)
+            return as_text(calculate(shell, text_of(shell, part.text)))
 
 
 def _output(shell: Shell, substitution: Substitution) -> str:
@@ -129,18 +148,6 @@ def _lookup(shell: Shell, name: str) -> str | None:
     special = {"?": str(shell.status), "#": str(len(shell.arguments)), "@": joined, "*": joined}
     if name in special:
         return special[name]
-    return shell.variables.get(name, None if name in shell.machine.assigned else UNKNOWN)
-
-
-def _sum(shell: Shell, text: str) -> str:
-    """Adding up is what a count of tries needs. Other arithmetic has an unknown result."""
-    if re.search(r"(?<![=!<>])=(?!=)|\+\+|--", text):
-        raise Unreadable("arithmetic that assigns")
-    total = 0
-    for term in text.split("+"):
-        name = term.strip().removeprefix("$")
-        value = name if term.strip().isdigit() else _lookup(shell, name) or "0"
-        if not re.fullmatch(r"0|[1-9][0-9]{0,8}", value):
-            return UNKNOWN
-        total += int(value)
-    return str(total)
+    if name.endswith("[@]"):
+        return " ".join(shell.items_of(name[:-3]))
+    return shell.value_of(name)

@@ -15,16 +15,18 @@ SCRIPT_FILE = "{0}"
 _LETTERS = {"a": "allexport", "e": "errexit", "u": "nounset", "x": "xtrace", "E": "errtrace"}
 _BASH_ONLY = re.compile(
     r"\[\[|<<<|&>|\|&|\$'|\{\d\.\.|PIPESTATUS|\bsource(?= +\S*activate)|\bfunction(?= +\w+ *[({])"
-    r"|\btrap(?=.* ERR)"
+    r"|\btrap(?=.* ERR)|(?<![$(])\(\(|\w\+=|\w=\(|\[@\]"
 )
 # The words that come before the wrapped command, joined by spaces.
 _WRAPPERS = re.compile(
     r"""( command | nohup | time(\ -[pv])? | nice(\ -n\ -?\d+)? | sudo(\ -[EH])*
         | stdbuf(\ -[ioe]\w+)+
         | timeout(\ (-[ks]\ \S+ | -v | --(signal|kill-after)=\S+ | --foreground))*\ [\d.]+[smhd]?
-        | uv\ run(\ (--(frozen|locked|no-sync|no-dev|no-project|all-extras|quiet) | -q
-                   | --(with|with-requirements|python|extra|group|project)[ =]\S+))*(\ --)?
+        | (uv\ (tool\ )?run | uvx)
+          (\ (--(frozen|locked|no-(sync|dev|project|cache)|all-(extras|groups)|active|quiet) | -q
+             | --(with|with-requirements|from|python|extra|group|project|directory)[ =]\S+))*(\ --)?
         | (poetry|pipenv|pdm|hatch)\ run
+        | (conda|mamba|micromamba)\ run(\ (--no-capture-output | (-n|--name)\ \S+))*
         )\ (?!-)""",
     re.VERBOSE,
 )

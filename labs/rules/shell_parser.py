@@ -3,12 +3,12 @@
 from functools import lru_cache
 
 from rules import shell_syntax as syntax
-from rules.shell_syntax import Broken, Node, Redirection, Script, Text, Unreadable, Word
-from rules.shell_words import NAME, WordReader
+from rules.shell_syntax import Broken, Node, Parameter, Redirection, Script, Text, Unreadable, Word
+from rules.shell_words import NAME, SUM, WordReader
 
-_KEYWORD = r"(?:[a-z]+|[{}!]|\[\[|\]\])(?=[\s;&|<>()]|\Z)|\(\(?|\)"
-_CLOSERS = ("then", "elif", "else", "fi", "do", "done", "}", ")")
-_NOT_FOLLOWED = ("case", "select", "coproc", "((")
+_KEYWORD = r"(?:[a-z]+|[{}!]|\[\[|\]\])(?=[\s;&|<>()]|\Z)|\(\(?|\)|;;"
+_CLOSERS = ("then", "elif", "else", "fi", "do", "done", "esac", ";;", "}", ")")
+_NOT_FOLLOWED = ("select", "coproc")
 
 
 @lru_cache(maxsize=256)
@@ -59,7 +59,7 @@ class _Parser(WordReader):
             node = syntax.Chain(node, found[0], self._pipeline())
         if self.take("&"):
             node = syntax.Background(node)
-        elif not (self.take(";") or self.ended or self.sees("\n") or self._next() in _CLOSERS):
+        elif not (self.take(";(?![;&])") or self.sees(r"\n|\Z") or self._next() in _CLOSERS):
             raise Unreadable("this line")
         self._spaces()
         return node
@@ -97,7 +97,15 @@ class _Parser(WordReader):
         if found := self.take(rf"function +({NAME})(?: *\(\))?|({NAME}) *\(\)"):
             self._blank_lines()
             return syntax.Function(found[1] or found[2], self._command())
-        match self._keyword("(", "{", "if", "while", "until", "for", "[["):
+        if found := self.take(rf"({NAME})(\+?)=\("):
+            return self._array(line, found[1], appends=bool(found[2]))
+        match self._keyword("((", "(", "{", "if", "case", "while", "until", "for", "[["):
+            case "((":
+                if not (found := self.take(rf"({SUM})\)\)")):
+                    raise Unreadable("this arithmetic")
+                return self._sum(line, found[1])
+            case "case":
+                return self._case(line)
             case "(":
                 return syntax.Subshell(self._until(")")[0])
             case "{":
@@ -120,17 +128,55 @@ class _Parser(WordReader):
             return syntax.If(condition, then, [self._if()])
         return syntax.If(condition, then, self._until("fi")[0] if closer == "else" else [])
 
+    def _case(self, line: int) -> Node:
+        subject, arms = self.word(), []
+        if not self.take(r"\s+in(?=\s)"):
+            raise Unreadable("this `case`")
+        self._blank_lines()
+        closer = self._keyword("esac")
+        while closer != "esac":
+            self.take(r"\(")
+            patterns = self._words()
+            while self.take(r"\|"):
+                patterns += self._words()
+            if not patterns or not self.take(r"\)"):
+                raise Unreadable("this `case`")
+            self._blank_lines()
+            closer = self._keyword(";;", "esac")
+            body, closer = ([], closer) if closer else self._until(";;", "esac")
+            arms.append((patterns, body))
+            if closer == ";;":
+                self._blank_lines()
+                closer = self._keyword("esac")
+        return syntax.Case(line, subject, arms)
+
     def _for(self, line: int) -> Node:
+        if found := self.take(rf"\(\(({SUM});({SUM});({SUM})\)\)"):
+            first, test, step = ([self._sum(line, each.strip() or "1")] for each in found.groups())
+            return syntax.While(test, self._for_body(), False, first, step)
         if not (found := self.take(rf"({NAME})\s+in\b")):
             raise Unreadable("this kind of `for`")
-        words = []
-        while word := self._spaced_word():
-            words.append(word)
-        self.take(";")
+        return syntax.For(line, found[1], self._words(), self._for_body())
+
+    def _for_body(self) -> Script:
+        self.take(" *;")
         self._blank_lines()
         if not self._keyword("do"):
             raise Unreadable("this kind of `for`")
-        return syntax.For(line, found[1], words, self._until("done")[0])
+        return self._until("done")[0]
+
+    def _sum(self, line: int, text: str) -> Node:
+        return syntax.Command(line, [], [[Text("((", True)], [self.arithmetic(text, line, True)]])
+
+    def _array(self, line: int, name: str, appends: bool) -> Node:
+        words: list[Word] = [[Parameter(f"{name}[@]", True)]] if appends else []
+        while True:
+            self._blank_lines()
+            if self.take(r"\)"):
+                return syntax.ArrayAssignment(line, name, words)
+            if self.sees(r"\[") or not (word := self.word()):
+                raise Unreadable("this array")
+            words.append(word)
 
     def _double_brackets(self, line: int) -> Node:
         words: list[Word] = [[Text("[[", quoted=True)]]
@@ -148,10 +194,11 @@ class _Parser(WordReader):
         while True:
             if self._redirection(redirections):
                 continue
-            if not words and self.sees(rf"{NAME}(\+=|\[|=\()"):
-                raise Unreadable("arrays and `+=`")
-            if not words and (found := self.take(f"({NAME})=")):
-                assignments.append((found[1], self.word()))
+            if not words and self.sees(rf"{NAME}(\[|\+?=\()"):
+                raise Unreadable("this use of an array")
+            if not words and (found := self.take(rf"({NAME})(\+?)=")):
+                so_far = [Parameter(found[1], True, "-")] if found[2] else []
+                assignments.append((found[1], [*so_far, *self.word()]))
             elif word := self.word():
                 words.append(word)
             elif assignments or words or redirections:
@@ -203,6 +250,9 @@ class _Parser(WordReader):
     def _spaced_word(self) -> Word:
         self._spaces()
         return self.word()
+
+    def _words(self) -> list[Word]:
+        return list(iter(self._spaced_word, []))
 
     def _next(self) -> str:
         self._spaces()

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 
 from rules.shell_redirection import sink_for
-from rules.shell_refresh import run_dbt, run_python
+from rules.shell_refresh import INSTALLER, run_dbt, run_python
 from rules.shell_state import Shell
 from rules.shell_text import PERHAPS_SECRET, SECRET, UNKNOWN, derived, is_vague, shown
 from rules.shell_trace import COMMANDS
@@ -15,7 +16,7 @@ Arguments = Sequence[str]
 # These print all of their input in some form, and the next may print only some of it.
 _ENCODERS = r"base32|base64|column|fold|hexdump|nl|od|rev|sort|tac|tr|ts|uniq|xxd"
 _FILTERS = r"cut|diff|cmp|grep|head|jq|sed|tail"
-_SILENT = r"cd|chmod|chown|mkdir|popd|pushd|rm|rmdir|sleep|touch|umask|ulimit"
+_SILENT = r"cd|chmod|chown|mkdir|popd|pushd|rm|rmdir|ln|sleep|touch|umask|ulimit"
 _REPORTING = (
     r"basename|date|df|dirname|du|free|hostname|id|ls|md5sum|nproc|pwd|realpath|stat"
     r"|sha\d+sum|tar|tree|type|uname|unzip|gzip|gunzip|wc|which|whoami|zip|command -[vV]"
@@ -25,9 +26,10 @@ _CLIENTS = (
     r"pip[0-9.]*|pipx install|uv (pip|sync|venv|python|lock|tool install|cache|--version)"
     r"|(poetry|pipenv|pdm) (install|sync|config|--version)|(npm|conda|mamba|brew) (install|ci)"
     r"|apt|apt-get|virtualenv|make install$|git|curl|wget|docker login"
-    r"|gh (auth login|issue|release)|aws s3|gsutil"
+    r"|gh (auth login|issue|release)|aws s3|gsutil|az storage|rsync|scp"
     r"|gcloud (auth activate-service-account|config|storage)"
 )
+_INSTALLERS = r"https://(astral\.sh/uv/([\d.]+/)?install\.sh|install\.python-poetry\.org/?)"
 _QUESTIONS = r"grep|diff|cmp|git (diff|grep)"
 
 
@@ -72,12 +74,16 @@ def _everyday(shell: Shell, name: str, arguments: Arguments) -> int | None:
 
     if re.search(r"\b(load|dashboard)\.py|\benv\b", line) and among("rm|sed|jq|curl|wget"):
         return None
-    if among(f"{_ENCODERS}|{_FILTERS}"):
+    if name == "sed" and arguments and re.match("-i|--in-place", arguments[0]):
+        edited = _filtered(shell, name, arguments)
+        shell.machine.open(arguments[-1], append=False)(edited)
+    elif among(f"{_ENCODERS}|{_FILTERS}"):
         shell.out(_filtered(shell, name, arguments) + "\n")
     elif among(_CLIENTS):
-        verbose = name == "curl" and re.search(r" (-[a-zA-Z]*v[a-zA-Z]*|--verbose)( |$)", line)
-        shell.err(derived(line) if verbose else "")
-        shell.out(UNKNOWN + "\n")
+        shell.err(_told_by_client(name, arguments))
+        # A known installer's script does nothing that matters here.
+        is_installer = any(re.fullmatch(_INSTALLERS, each) for each in arguments)
+        shell.out(INSTALLER if is_installer else UNKNOWN + "\n")
     elif among(f"{_SILENT}|{_REPORTING}") or (name == "find" and not re.search("-exec|-ok", line)):
         shell.out("" if among(_SILENT) else UNKNOWN + "\n")
         shell.err(PERHAPS_SECRET if derived(line) != UNKNOWN else "")
@@ -88,6 +94,25 @@ def _everyday(shell: Shell, name: str, arguments: Arguments) -> int | None:
         shell.trace.doubt(f"whether `{name}` cuts off the command that feeds it")
     asks = shell.in_condition or among(_QUESTIONS)
     return int(not shell.trace.decide(None if asks else True, f"whether `{shown(line)}` succeeds"))
+
+
+def _told_by_client(name: str, arguments: Arguments) -> str:
+    def given(flag: str) -> bool:
+        return any(re.fullmatch(flag, each) for each in arguments)
+
+    if name == "curl" and given(r"-[a-zA-Z]*v[a-zA-Z]*|--verbose"):
+        return derived(" ".join(arguments))
+    if name == "curl" and re.search(
+        r"--trace(-ascii)? (-|%|/dev/std\w+)( |$)", " ".join(arguments)
+    ):
+        return derived(" ".join(arguments))
+    if name == "wget" and not given(r"-[a-zA-Z]*q.*|--quiet|-[oa]"):
+        # It names each address that it fetches, but for a password in it.
+        address = f"http[^@]+|{SECRET}"
+        pairs = pairwise(["", *arguments])
+        plain = (each for before, each in pairs if not before.startswith("--") or "=" in before)
+        return derived("".join(each for each in plain if re.fullmatch(address, each)))
+    return ""
 
 
 def _filtered(shell: Shell, name: str, arguments: Arguments) -> str:
@@ -127,7 +152,7 @@ def _echo(shell: Shell, arguments: Arguments) -> int:
     text = " ".join(arguments[bool(flags) :])
     for command in COMMANDS:
         if command in text:
-            shell.trace.miss(command, "This line only prints its name.")
+            shell.trace.mention(command)
     shell.out((unescaped(text) if "e" in flags else text) + ("" if "n" in flags else "\n"))
     return 0
 
@@ -179,6 +204,18 @@ def _printenv(shell: Shell, arguments: Arguments) -> int:
     return int(any(name in shell.machine.assigned and name not in environment for name in names))
 
 
+def _envsubst(shell: Shell, arguments: Arguments) -> int:
+    environment = shell.environment
+    named = re.findall(r"\$\{?(\w+)", shell.input)
+    filled = "".join(environment.get(name, "") for name in named)
+    possible = filled if named and not is_vague(shell.input) else "".join(environment.values())
+    is_sure = SECRET in filled and not arguments
+    shell.out(
+        shell.input + derived(filled if is_sure else possible.replace(SECRET, PERHAPS_SECRET))
+    )
+    return 0
+
+
 def _seq(shell: Shell, arguments: Arguments) -> int:
     found = re.fullmatch(r"(?:([0-9]) )?([0-9]{1,2})", " ".join(arguments))
     numbers = range(int(found[1] or 1), int(found[2]) + 1) if found else [UNKNOWN]
@@ -204,6 +241,7 @@ _IMITATED: dict[str, Callable[[Shell, Arguments], int]] = {
     "cp": _copy,
     "mv": _copy,
     "printenv": _printenv,
+    "envsubst": _envsubst,
     "seq": _seq,
     "mktemp": _mktemp,
 }

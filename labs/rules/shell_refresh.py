@@ -11,6 +11,8 @@ from rules.shell_text import SECRET, UNKNOWN, is_vague, shown
 from rules.shell_trace import COMMANDS
 
 LOAD, BUILD, FRESHNESS, DASHBOARD = COMMANDS
+INSTALLER = "# an installer\n"
+"""Stands for the script that installs uv or Poetry, on its way to a shell or to Python."""
 
 _SCRIPTS = {"load": LOAD, "dashboard": DASHBOARD}
 _TOOL_MODULES = ("pip", "venv", "ensurepip", "virtualenv", "py_compile", "compileall")
@@ -31,6 +33,8 @@ _SETTINGS = re.compile(
     r"|log-(format|level)(-file)?|log-path|printer-width|warn-error-options|record-timing-info"
     r"|indirect-selection)"
 )
+# dbt takes its other settings and switches before the command's name too.
+_AFTER_THE_NAME = re.compile(r"--(profiles-dir|project-dir|target-path|threads|vars)")
 _SELECTING = re.compile(
     r"-[sm]|--(select|models?|selector|exclude|(exclude-)?resource-types?|sample)"
 )
@@ -43,6 +47,8 @@ def run_python(shell: Shell, arguments: Sequence[str]) -> int | None:
         del rest[: 2 if rest[0] in ("-W", "-X") else 1]
     match rest:
         case ["-V" | "--version" | "-h" | "--help", *_]:
+            return 0
+        case [] | ["-", *_] if shell.input == INSTALLER:
             return 0
         case ["-m", "dbt.cli.main", *given]:
             return run_dbt(shell, given)
@@ -74,6 +80,10 @@ def _script(shell: Shell, command: str, arguments: Sequence[str]) -> int:
     if {"-h", "--help"} & set(arguments):
         shell.trace.miss(command, "This line only asks for its help.")
         return 0
+    for other in COMMANDS:
+        if other in " ".join(arguments):
+            why = f"Here it is only arguments to `{command}`. To keep lines apart, write `run: |`."
+            shell.trace.miss(other, why)
     if arguments:
         shell.trace.doubt(f"what `{shown(' '.join(arguments))}` does to `{command}`")
     return _attempt(shell, command)
@@ -81,11 +91,13 @@ def _script(shell: Shell, command: str, arguments: Sequence[str]) -> int:
 
 def run_dbt(shell: Shell, arguments: Sequence[str]) -> int | None:
     names: list[str] = []
-    narrowing, doubtful = [], []
+    narrowing, doubtful, misplaced = [], [], []
     rest = list(arguments)
     while rest:
         word = rest.pop(0)
         flag, has_value, value = word.partition("=")
+        if _is_misplaced(flag, names):
+            misplaced.append(flag)
         if _SELECTING.fullmatch(flag):
             values = [value] * bool(has_value)
             while rest and not rest[0].startswith("-"):
@@ -101,10 +113,7 @@ def run_dbt(shell: Shell, arguments: Sequence[str]) -> int | None:
             del rest[: not has_value]
         elif word in ("--empty", "--help", "-h", "--version", "-V", "-v"):
             narrowing.append(word)
-        elif _BUILD_SWITCHES.fullmatch(word):
-            if names != ["build"]:
-                doubtful.append(word)
-        elif _SWITCHES.fullmatch(word):
+        elif _BUILD_SWITCHES.fullmatch(word) or _SWITCHES.fullmatch(word):
             continue
         elif tuple(names) in _DBT_COMMANDS and not (word.startswith("-") or is_vague(word)):
             if not doubtful:
@@ -115,6 +124,8 @@ def run_dbt(shell: Shell, arguments: Sequence[str]) -> int | None:
             names.append(word)
     if not (command := _DBT_COMMANDS.get(tuple(names))):
         return _other_dbt(shell, names, bool(doubtful))
+    if misplaced:
+        return _refused(shell, names, f"dbt refuses `{misplaced[0]}` in this place.")
     for name, value in shell.environment.items():
         is_on = value.lower() not in ("", "0", "false", "no", "off")
         if command == BUILD and is_on and _NARROWING_VARIABLE.fullmatch(name):
@@ -125,6 +136,15 @@ def run_dbt(shell: Shell, arguments: Sequence[str]) -> int | None:
     if doubtful:
         shell.trace.doubt(f"what `{shown(doubtful[0])}` does to `{command}`")
     return _attempt(shell, command)
+
+
+def _is_misplaced(flag: str, names: Sequence[str]) -> bool:
+    command = _DBT_COMMANDS.get(tuple(names))
+    if _BUILD_SWITCHES.fullmatch(flag):
+        return command != BUILD
+    if flag in ("-o", "--output"):
+        return command != FRESHNESS
+    return not command and bool(_AFTER_THE_NAME.fullmatch(flag))
 
 
 def _other_dbt(shell: Shell, names: Sequence[str], has_strange_flags: bool) -> int | None:

@@ -78,6 +78,8 @@ class Shell:
     """Whether something looks at the status, which turns `-e` off."""
     in_condition: bool = False
     loops: int = 0
+    arrays: dict[str, Sequence[str]] = field(default_factory=dict)
+    """The items after the first, which is the variable of the same name."""
     functions: dict[str, Node] = field(default_factory=dict)
     shadowed: list[dict[str, str | None]] = field(default_factory=list)
     """For each function being run, what its local variables hide."""
@@ -92,6 +94,18 @@ class Shell:
     def environment(self) -> dict[str, str]:
         return {name: text for name, text in self.variables.items() if name in self.exported}
 
+    def value_of(self, name: str) -> str | None:
+        return self.variables.get(name, None if name in self.machine.assigned else UNKNOWN)
+
+    def items_of(self, name: str) -> list[str]:
+        first = self.value_of(name)
+        return [] if first is None else [first, *self.arrays.get(name, ())]
+
+    def set_items(self, name: str, items: Sequence[str]) -> None:
+        self.restore({name: items[0] if items else None})
+        self.arrays[name] = items[1:]
+        self.machine.assigned |= {name}
+
     def reach(self, line: int) -> None:
         if self.first_line is not None:
             self.trace.line = self.first_line + line
@@ -104,6 +118,7 @@ class Shell:
             exported=set(self.exported),
             finished=set(self.finished),
             options=set(self.options),
+            arrays=dict(self.arrays),
             functions=dict(self.functions),
             shadowed=[dict(each) for each in self.shadowed],
             traps={"ERR": self.traps["ERR"]} if inherits else {},

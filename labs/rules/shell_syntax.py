@@ -36,7 +36,7 @@ class Substitution:
 
 @dataclass(frozen=True)
 class Arithmetic:
-    text: str
+    text: "Word"
     quoted: bool
 
 
@@ -120,6 +120,24 @@ class While:
     condition: "Script"
     body: "Script"
     until: bool
+    first: "Script" = ()
+    step: "Script" = ()
+    """With `first`, the other two parts of `for ((first; condition; step))`."""
+
+
+@dataclass(frozen=True)
+class Case:
+    line: int
+    subject: Word
+    arms: Sequence[tuple[Sequence[Word], "Script"]]
+    """The patterns of each arm, and its commands."""
+
+
+@dataclass(frozen=True)
+class ArrayAssignment:
+    line: int
+    name: str
+    words: Sequence[Word]
 
 
 @dataclass(frozen=True)
@@ -137,8 +155,8 @@ class Unread:
     broken: bool
 
 
-Simple = Command | Redirected | Function | Unread
-Compound = Pipeline | Negated | Chain | Background | Group | Subshell | If | For | While
+Simple = Command | ArrayAssignment | Redirected | Function | Unread
+Compound = Pipeline | Negated | Chain | Background | Group | Subshell | If | Case | For | While
 Node = Simple | Compound
 Script = Sequence[Node]
 

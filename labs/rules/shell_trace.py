@@ -51,6 +51,8 @@ class Trace:
     """What stands in the way of a pass, but cannot excuse a fault."""
     near_misses: dict[str, Remark] = field(default_factory=dict)
     """Why a command that is in the file did not count."""
+    mentions: dict[str, Remark] = field(default_factory=dict)
+    """Where a command's name is printed, which explains its absence only if nothing else does."""
     leaks: dict[str, Remark] = field(default_factory=dict)
     """Where each mark of a secret first reached the log."""
     failed_at: Remark | None = None
@@ -98,6 +100,9 @@ class Trace:
 
     def miss(self, command: str, why: str) -> None:
         self.near_misses.setdefault(command, Remark(why, self.line))
+
+    def mention(self, command: str) -> None:
+        self.mentions.setdefault(command, Remark("This line only prints its name.", self.line))
 
     def log(self, text: str) -> None:
         for line in self.carry(text).splitlines():

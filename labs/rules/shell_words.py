@@ -17,6 +17,8 @@ from rules.shell_syntax import (
 
 WORD_ENDS = " \t\n;&|<>()"
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+SUM = r"(?:[^();]|\((?:[^()]|\([^()]*\))*\))*"
+"""The inside of `((…))`, with up to two more levels of parentheses."""
 
 
 class WordReader(ABC):
@@ -80,6 +82,9 @@ class WordReader(ABC):
                 parts.append(self._expansion(quoted=True) or self._text("", True))
         return parts
 
+    def arithmetic(self, text: str, line: int, quoted: bool) -> Arithmetic:
+        return Arithmetic(type(self)(text, line).quoted(""), quoted)
+
     def _text(self, ends: str, quoted: bool) -> Text:
         found = self.take(rf".[^{re.escape(ends)}\\\"$`]*")
         assert found
@@ -87,8 +92,8 @@ class WordReader(ABC):
 
     def _expansion(self, quoted: bool) -> Part | None:
         line = self.line
-        if found := self.take(r"\$\(\(([^()`]*)\)\)"):
-            return Arithmetic(found[1], quoted)
+        if found := self.take(rf"\$\(\(({SUM})\)\)"):
+            return self.arithmetic(found[1], line, quoted)
         if self.sees(r"\$\(\(|\$\["):
             raise Unreadable("this arithmetic")
         if self.take(r"\$\("):
@@ -104,6 +109,8 @@ class WordReader(ABC):
     def _braces(self, quoted: bool) -> Parameter:
         if found := self.take(rf"#({NAME})\}}"):
             return Parameter(found[1], quoted, "length")
+        if found := self.take(rf"(?!PIPESTATUS|BASH_)({NAME}\[@\])\}}"):
+            return Parameter(found[1], quoted)
         found = self.take(rf"(PIPESTATUS\[[0-9]\]|{NAME}|[0-9?!@*#])(:?[-=+?]|[:#%/^,]|(?=\}}))")
         if not found:
             raise Unreadable("this use of `${…}`")

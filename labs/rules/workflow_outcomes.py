@@ -113,11 +113,15 @@ def _carried_on(trace: Trace) -> Finding | None:
 
 
 def _left_out(trace: Trace) -> Finding | None:
-    if trace.unseen or any(each.status for each in trace.attempts):
+    if trace.unseen or _standing_failures(trace, len(trace.attempts)):
+        return None
+    # A run may stop, and be red, for a failure that a later try has mended.
+    if trace.failed_at and any(each.status for each in trace.attempts):
         return None
     for command in COMMANDS:
         if all(each.command != command for each in trace.attempts):
-            if miss := trace.near_misses.get(command):
+            miss = trace.near_misses.get(command)
+            if miss := miss or (None if trace.failed_at else trace.mentions.get(command)):
                 return Finding(Verdict.FAIL, f"`{command}` never runs. {miss.text}", line=miss.line)
             if stop := trace.failed_at:
                 message = f"`{command}` never runs, and a step fails here: {stop.text}."

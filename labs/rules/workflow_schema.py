@@ -29,9 +29,11 @@ _ADVICE = {
 
 
 def as_github_reads(value: Any, place: Place = ()) -> Any:
-    """Where GitHub wants text it takes any scalar, which the schema does not allow."""
+    """Unlike the schema, GitHub takes any scalar where it wants text, and an empty `needs`."""
     if isinstance(value, dict):
-        return {key: as_github_reads(item, (*place, key)) for key, item in value.items()}
+        is_job = len(place) == 2 and place[0] == "jobs"
+        kept = [pair for pair in value.items() if not (is_job and pair == ("needs", []))]
+        return {key: as_github_reads(item, (*place, key)) for key, item in kept}
     if isinstance(value, list):
         return [as_github_reads(item, (*place, index)) for index, item in enumerate(value)]
     if place[-2:-1] in (("env",), ("with",)):

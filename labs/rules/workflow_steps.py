@@ -14,6 +14,7 @@ from rules.shell_syntax import Unreadable
 from rules.shell_text import UNKNOWN, is_vague, shown
 from rules.shell_trace import COMMANDS, Remark, Trace, every_path
 from rules.workflow import Fields, Place, Workflow, listed, steps_in
+from rules.workflow_actions import is_harmless, retry_script
 from rules.workflow_values import Open, Scope, text_of
 
 _ENV_FILE, _OUTPUT_FILE = "/runner/env", "/runner/output"
@@ -27,18 +28,12 @@ _RUNNER_VARIABLES = {
     "HOME": "~",
     **dict.fromkeys(["PATH", "PWD", "GITHUB_WORKSPACE"], UNKNOWN),
 }
-_ASSIGNMENT = re.compile(r"(?<![\w-])(?!GITHUB_|RUNNER_)(\w+)=")
+_ASSIGNMENT = re.compile(r"(?<![\w-])(?!GITHUB_|RUNNER_)(\w+)\+?=")
 _SYSTEMS = {"windows": "Windows", "ubuntu": "Linux", "linux": "Linux", "macos": "macOS"}
 _SHELLS = {"": "bash -e {0}", "bash": "bash -eo pipefail {0}", "sh": "sh -e {0}"}
 _WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
 # Windows shells run such lines as bash does without `-e`: only the last one's status counts.
 _PLAIN_LINES = re.compile(r"((python3?|py|dbt|pip|uv)( +[\w./=-]+)* *(\n+|\Z))+")
-_HARMLESS_ACTIONS = re.compile(
-    r"(actions/(?!github-script)[\w/-]+|[\w-]+/(setup|install)-[\w-]+|slackapi/[\w-]+"
-    r"|docker/login-action|google-github-actions/auth|aws-actions/configure-aws-credentials"
-    r"|azure/login|step-security/harden-runner)@.+",
-    re.IGNORECASE,
-)
 
 
 def is_started(scope: Scope, fields: Fields, any_condition: bool) -> bool:
@@ -144,8 +139,10 @@ class Runner:
     ) -> tuple[Remark | None, Fields]:
         """Why the step failed, if it did, and its outputs."""
         trace, files, said = self._trace, self._machine.files, [""]
-        if "uses" in step:
-            if not _HARMLESS_ACTIONS.fullmatch(step["uses"]):
+        has_bash = self._system in ("Linux", "macOS")
+        retrying = retry_script(step, scope) if "uses" in step and has_bash else None
+        if "uses" in step and not retrying:
+            if not is_harmless(step):
                 trace.lose_sight(f"what the action `{shown(step['uses'])}` does")
             return None, Open({})
 
@@ -163,9 +160,9 @@ class Runner:
         )
         files[_ENV_FILE] = files[_OUTPUT_FILE] = ""
         trace.line = self._workflow.line(*place, "run")
-        script, earlier = scope.text(step["run"]), len(trace.attempts)
+        script, earlier = retrying or scope.text(step["run"]), len(trace.attempts)
         try:
-            words = self._shell(step, scope, script)
+            words = ["bash", SCRIPT_FILE] if retrying else self._shell(step, scope, script)
             status = start_shell(parent, words, script, self._workflow.blocks.get((*place, "run")))
         except (Unreadable, RecursionError) as error:
             what = error if isinstance(error, Unreadable) else "such deep nesting"

@@ -66,7 +66,8 @@ def _told(workflow: Workflow, entries: list[tuple[str, str]], mismatch: cron.Mis
         noon = datetime.combine(day, time(12), ZoneInfo(name))
         if len({(noon + timedelta(30 * months)).utcoffset() for months in range(12)}) > 1:
             message += f" {name} moves its clocks, and UTC does not."
-    return workflow.fault(message, *SCHEDULE, *([0, "cron"] if len(entries) == 1 else []))
+    place: Place = (*SCHEDULE, 0, "cron") if len(entries) == 1 else SCHEDULE
+    return workflow.fault(message, *place)
 
 
 def _mismatch(

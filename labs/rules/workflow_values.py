@@ -204,7 +204,7 @@ def _converted(function: str, values: list[Any]) -> Any:
             except (ValueError, RecursionError):
                 return UNKNOWN
         case "tojson", [given]:
-            rest = given.otherwise if isinstance(given, Open) else ""
-            return _bounded(json.dumps(given, ensure_ascii=False, indent=2) + text_of(rest))
+            unknown = given.otherwise if isinstance(given, Open) else ""
+            return _bounded(json.dumps(given, ensure_ascii=False, indent=2) + text_of(unknown))
     whole = [[each, getattr(each, "otherwise", "")] for each in values]
     return derived(json.dumps(whole, ensure_ascii=False))

@@ -16,7 +16,8 @@ HERE = Path(__file__).parent
 LAB = Lab.load(HERE.parent.parent / "labs" / "refresh-workflow")
 ORACLE = Oracle.load(LAB)
 NAMES = (
-    "accepted times triggers group cancel token timeout order manual load build stale page secret"
+    "accepted times triggers group cancel token timeout order manual load build stale page again"
+    " secret"
 )
 CASES = dict(zip(NAMES.split(), declared_cases(LAB), strict=True))
 
@@ -76,6 +77,11 @@ def extra(script, **fields):
 def timed(*entries):
     split = [dict(zip(["cron", "timezone"], each.split(" in "), strict=False)) for each in entries]
     return flow(on={"schedule": split})
+
+
+def retried(command, **inputs):
+    given = {"command": command, "timeout_minutes": 5, **inputs}
+    return {"uses": "nick-fields/retry@v3", "with": given}
 
 
 def two(**fields):
@@ -190,6 +196,20 @@ def each(*rows):
     extra("# echo ${{ secrets.KEY }}\nprintenv HOME"),
     extra("echo $TOKEN", if_=False),
     one(run(ALL, env=TOKEN), "printenv"),
+    one(needs=[]),
+    one(retried(LOAD), retried(BUILD, max_attempts=2), FRESH, PAGE),
+    one("curl -LsSf https://astral.sh/uv/install.sh | sh", ALL),
+    one("curl -sSL https://install.python-poetry.org | python3 -", ALL),
+    one(ALL, {"uses": "rtCamp/action-slack-notify@v2", "if": "failure()"}),
+    one(ALL, {"uses": "dawidd6/action-send-mail@v3", "if": "failure()"}),
+    one(f"began=$(date +%s)\n{ALL}\necho $(( ($(date +%s) - began) / 60 ))"),
+    build("uvx --from dbt-core --with dbt-duckdb dbt build"),
+    build("conda run -n lab dbt build"),
+    build('case "$(uname)" in Linux) ls;; *) pwd;; esac; dbt build'),
+    build('flags=(); flags+=(--target prod); dbt build "${flags[@]}"'),
+    extra('sed -i "s/PASSWORD/$TOKEN/" profiles.yml'),
+    extra("envsubst < profiles.template > profiles.yml"),
+    extra('wget -qO- "https://example.com/$TOKEN"; wget --header "Key: $TOKEN" "$URL"'),
 )
 def test_a_right_workflow_passes(row):
     assert findings(row) == {}
@@ -287,12 +307,19 @@ def test_a_right_workflow_passes(row):
     (flow({"only": job("./refresh.sh")}, concurrency=None), "group"),
     (one("./prepare.sh", LOAD, "dbt build || true", FRESH, PAGE), "build"),
     (build("dbt build --no-such-flag || true"), "build"),
+    (one(LOAD, f"if {BUILD}; then {FRESH}; else {BUILD}; fi", PAGE), "again"),
+    (one(retried(f"{LOAD}\n{BUILD}"), FRESH, PAGE), "load"),
+    (extra('wget "https://example.com/?key=$TOKEN"'), "secret"),
+    (extra('curl --trace-ascii - -H "Key: $TOKEN" "$URL"'), "secret"),
+    (extra('wget -O rows.csv "$TOKEN"'), "secret"),
+    (extra("echo '$TOKEN' | envsubst"), "secret"),
+    (extra('keys=(a "$TOKEN"); echo "${keys[@]}"'), "secret"),
 )
 def test_a_wrong_workflow_fails_just_the_cases_that_it_breaks(row):
     source, broken = row
-    assert [
-        name for name, found in findings(source).items() if found.verdict == "fail"
-    ] == broken.split()
+    failed = [name for name, found in findings(source).items() if found.verdict == "fail"]
+    # What goes on after a failure does so too when a second try would have succeeded.
+    assert (failed[:-1] if failed[1:] and failed[-1] == "again" else failed) == broken.split()
 
 
 @each(
@@ -323,6 +350,12 @@ def test_a_wrong_workflow_fails_just_the_cases_that_it_breaks(row):
     (build("dbt build &"), "Nothing makes"),
     (build("dbt run && dbt test"), "`dbt run` is not it"),
     (build("dbt build -s movements"), "With `-s`"),
+    (build("echo Running dbt build; dbt build -s movements"), "With `-s`"),
+    (one(f"{LOAD} {BUILD}", FRESH, PAGE), "only arguments to `python load.py`"),
+    (build("dbt --project-dir dbt build"), "dbt refuses `--project-dir`"),
+    (build("dbt build --output a.json"), "dbt refuses `--output`"),
+    (one(LOAD, BUILD, f"{FRESH} --full-refresh", PAGE), "dbt refuses `--full-refresh`"),
+    (build("n=0; ((n++)); dbt build"), "a step fails here"),
     (build("dbt build --empty"), "With `--empty`"),
     (build("dbt build --help"), "With `--help`"),
     (build(env={"DBT_EMPTY": True}), "With `DBT_EMPTY`"),
@@ -360,7 +393,11 @@ def test_commands_that_are_missing_or_out_of_order_are_explained(row):
     (build("dbt build | head", shell="bash"), "cuts off"),
     (build("[ -f ready ] || exit 0\ndbt build"), "-f ready"),
     (build("source settings.sh\ndbt build || true"), "settings.sh"),
-    (build("case $A in *) dbt build;; esac"), "`case`"),
+    (build("case $A in *) dbt build;& esac"), "this line"),
+    (build("case $A in a*) dbt build;; esac"), "which way this `case` goes"),
+    (one(retried(LOAD, continue_on_error=True), BUILD, FRESH, PAGE), "the action"),
+    (extra("envsubst < profiles.template"), "whether a secret"),
+    (extra('sed -i "s/A/$TOKEN/" profiles.yml; cat profiles.yml'), "whether a secret"),
     (build("while true; do :; done"), "may never end"),
     (build("f() { f; }; f"), "call each other"),
     (build("a=b; while :; do a=$a$a; done"), "text this long"),
@@ -429,6 +466,30 @@ def test_the_schema_and_what_it_was_seen_to_miss(case):
     settings = [*NAMES.split()[:7], "secret"]
     expected = BEYOND_THE_SCHEMA.get(case["id"]) if case["schema_accepts"] else "accepted"
     assert next(iter(findings(case["workflow"], settings)), None) == expected
+
+
+@pytest.mark.slow
+def test_a_flag_is_taken_only_where_dbt_takes_it():
+    from dbt.cli.main import cli
+
+    def flags(command):
+        return {flag: each for each in command.params for flag in each.opts + each.secondary_opts}
+
+    building, checking = cli.commands["build"], cli.commands["source"].commands["freshness"]
+    places = [
+        (cli, "dbt {} build", FRESH),
+        (building, "dbt build {}", FRESH),
+        (checking, BUILD, "dbt source freshness {}"),
+    ]
+    for flag, option in (flags(building) | flags(checking)).items():
+        written = flag if option.is_flag else f"{flag} a"
+        for command, *lines in places:
+            source = one(LOAD, *(line.format(written) for line in lines), PAGE)
+            found = findings(source, ["order"]).get("order")
+            if flag in flags(command):
+                assert not found or "refuses `" not in found.summary, lines
+            else:
+                assert found, (written, lines)
 
 
 def test_too_many_branches_are_unchecked_and_hide_no_other_fault():

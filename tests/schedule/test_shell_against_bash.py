@@ -40,6 +40,7 @@ PLAIN = [
 BASH_ONLY = [
     *("set -o pipefail", "set +o pipefail", "[[ $? != 0 ]]", "exit ${PIPESTATUS[0]}"),
     *("trap 'exit 4' ERR", "trap 'echo failed' ERR", 'cat <<< "$TOKEN" &> /dev/null'),
+    *("((${rc:-0} > 0))", "n=0; ((n++))", "n=0; ((++n))", "copy+=$TOKEN"),
 ]
 SPELLINGS = [
     *["{}"] * 10,
@@ -60,6 +61,7 @@ FORMS = [
     *("( A )", "{ A; }", "{ A; } | cat", "{ A; } > out", "! { A; }", "x=$( L; L )"),
     *("if A; then B; fi", "if A\nthen B\nelse C\nfi", "if false; then A; elif B; then C; fi"),
     *("for i in 1 2; do A; done", "for i in a b; do A && break; B; done"),
+    *("case a in b) A;; a|c) B;; *) C;; esac", "case $? in\n 0) A\n ;;\n (1) ;;\n *) B\nesac"),
     *("while A; do B; break; done", "until A; do B; break; done"),
     *("f%() { A; }; f%", "f%() { A || return 5; B; }; f% && C"),
     *("A # dbt build\nB", "cat <<'E%'\ndbt build $TOKEN\nE%\nA", "cat <<E% > out\n$TOKEN\nE%\nA"),
@@ -156,6 +158,16 @@ def test_many_more_generated_scripts(folder):
         'run() { echo "+ $*"; "$@"; }\nrun python load.py\nrun dbt build\nrun python dashboard.py',
         "for c in 'python load.py' 'dbt build' 'python dashboard.py'; do $c; done",
         "n=0\nuntil dbt build; do n=$((n + 1)); [ $n -ge 3 ] && exit 1; done",
+        "for ((i = 1; i <= 3; i++)); do dbt build || continue; done; exit $((i - 4))",
+        "for ((;;)) do dbt build || break; done",
+        "n=1\nuntil dbt build; do ((n *= 2)); if (( n ** 2 > (7 + 26) / 2 )); then exit; fi; done",
+        "n=5\nwhile (( n % 3 != 0 )); do python load.py; ((n--)); done; ((n -= 2)); dbt build",
+        'a=(dbt)\na+=(\n  build # all\n)\n"${a[@]}" || ${a[@]} || $a build',
+        'set -u; a=(); b=(x y); unset b; b=build; dbt "${a[@]}" "${b[@]}"',
+        "a=($(dbt build)); python dashboard.py",
+        "c=dbt; c+=' build'; $c",
+        "case a.b in '*'|?) exit;; *.[ab]) dbt build;; esac",
+        "case $TOKEN in '') exit;; esac; dbt build",
         "for i in {1..3} $(seq 2); do dbt build || continue; exit; done",
         "f() { local x=$(dbt build); }\nf\npython dashboard.py",
         "dbt() { :; }\ndbt build\npython dashboard.py",
