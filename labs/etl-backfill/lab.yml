@@ -30,5 +30,5 @@ ideas:
       - a backfill may reach from below zero to beyond the watermark
       - the first run may be a backfill
 stretch: >-
-  Follow docs/warehouse-walkthrough.md to make a straggler in the warehouse, and repair it with
-  `backfill_from`.
+  In `dbt_project/`, run `dbt build --target scratch --vars "{as_of: 2026-03-11}"`, and then the same
+  for the 12th. It stops on a straggler. Take that in with the var `backfill_from`.

@@ -42,5 +42,6 @@ ideas:
       - an id is plain text, not a pattern or a number
       - amounts keep their sign and every cent
 stretch: >-
-  Run `python verify.py lateness` on the sample deliveries, as docs/lateness.md shows, and find the
-  shortest lookback that would have lost nothing.
+  Find the shortest lookback that would have lost none of the bank's rows. Start with
+  `python verify.py lateness data/deliveries/2026-03-12.parquet --event-time changed_at
+  --arrival delivered_at`.

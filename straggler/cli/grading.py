@@ -63,7 +63,7 @@ def practise(invocation: Invocation, lab_id: str, file: Path | None, options: Op
     if result.verdict == Verdict.PASS and not file and not options.as_json:
         if lab.solution.exists():
             show("", f"Compare with ours: {invocation.program} solution {lab.id}")
-        show(*stretch_lines(lab))
+        show(*stretch_lines(lab, invocation.program))
         _suggest_next(invocation, workspace, catalog.all(), lab)
     return exit_code([result.verdict])
 

@@ -122,7 +122,7 @@ class _Screen:
         show("", *result_lines(result, self._program, hint="press h"))
         progress.note_result(self._workspace, self._lab, result)
         if self._passed:
-            show(*stretch_lines(self._lab))
+            show(*stretch_lines(self._lab, self._program))
         self._show_keys()
 
     def _show_keys(self) -> None:

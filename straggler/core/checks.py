@@ -104,15 +104,20 @@ def _first_difference(expected: object, actual: object, name: str) -> str:
         return f"{name} should be a {type(expected).__name__}."
     if isinstance(expected, list) and isinstance(actual, list):
         for place, (wanted, found) in enumerate(zip(expected, actual, strict=False)):
-            if isinstance(wanted, dict) and isinstance(found, dict) and not same(wanted, found):
-                inner = _first_difference(wanted, found, "it")
-                return f"{name} differs at index {place}: {inner}"
-            if not same(wanted, found):
-                return f"{name} should have {wanted!r:.80} at index {place}, not {found!r:.80}."
+            if same(wanted, found):
+                continue
+            if isinstance(wanted, dict | list) and type(found) is type(wanted):
+                return f"{name} differs at index {place}: {_first_difference(wanted, found, 'it')}"
+            return f"{name} should have {_brief(wanted)} at index {place}, not {_brief(found)}."
         if len(actual) < len(expected):
-            return f"{name} ends too soon: {expected[len(actual)]!r:.80} should come next."
-        return f"{name} should end before {actual[len(expected)]!r:.80}."
+            return f"{name} ends too soon: {_brief(expected[len(actual)])} should come next."
+        return f"{name} should end before {_brief(actual[len(expected)])}."
     return f"{name} is wrong."
+
+
+def _brief(value: object) -> str:
+    spelt = repr(value)
+    return spelt if len(spelt) <= 120 else spelt[:119] + "…"
 
 
 def _judge_tables(

@@ -75,7 +75,11 @@ def compare(expected: Table, actual: Table, key: Sequence[str] = ()) -> Differen
     return Difference(
         columns=shared,
         missing_columns=tuple(name for name in expected.columns if name not in shared),
-        extra_columns=tuple(name for name in actual.columns if name.lower() not in wanted_names),
+        extra_columns=tuple(
+            name
+            for place, name in enumerate(actual.columns)
+            if name.lower() not in wanted_names or name.lower() in actual.folded_columns[:place]
+        ),
         missing=tuple(_without(wanted, [*found, *(old for old, _ in changed)])),
         unexpected=tuple(_without(strangers, [new for _, new in changed])),
         changed=tuple(changed),

@@ -95,7 +95,7 @@ class Lab:
         return self.folder / "lesson.md"
 
     def lesson_text(self, program: str) -> str:
-        return self.lesson.read_text(encoding="utf-8").replace("python verify.py", program)
+        return as_typed(self.lesson.read_text(encoding="utf-8"), program)
 
     def idea_of(self, case_name: str) -> Idea:
         ideas = self.spec.ideas or [Idea(name=self.spec.title, assumption="")]
@@ -107,3 +107,8 @@ class Lab:
             name: Output(list(output.columns), output.key)
             for name, output in self.spec.outputs.items()
         }
+
+
+def as_typed(text: str, program: str) -> str:
+    """A lab's text, with its commands in the form that the learner uses."""
+    return text.replace("python verify.py", program)

@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.text import Text
 
 from straggler.core.extras import lacking
-from straggler.course.lab import Lab
+from straggler.course.lab import Lab, as_typed
 from straggler.course.review import ToReview
 from straggler.report.text import WIDTH, counted, paragraph, printable
 
@@ -48,8 +48,8 @@ def hint_lines(lab: Lab, numbers: range) -> list[Text]:
     ]
 
 
-def stretch_lines(lab: Lab) -> list[Text]:
-    task = lab.spec.stretch
+def stretch_lines(lab: Lab, program: str) -> list[Text]:
+    task = as_typed(lab.spec.stretch, program)
     return [Text(), Text("A stretch, not graded:", "bold"), *paragraph(task)] if task else []
 
 

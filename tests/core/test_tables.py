@@ -64,3 +64,8 @@ def test_a_difference_turns_the_actual_rows_into_the_expected(expected, actual, 
         mended.remove(row)
     assert sorted(mended) == sorted(expected)
     assert bool(difference) == (sorted(expected) != sorted(actual))
+
+
+def test_a_column_that_is_there_twice_is_an_extra_one():
+    difference = compare(Table(("id",), ((1,),)), Table(("id", "ID"), ((1, 2),)))
+    assert difference.extra_columns == ("ID",)

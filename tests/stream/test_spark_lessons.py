@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from data.arrivals.generate import samples
 from rules.spark_operators import Dedup, LeftJoin, WindowCount
-from rules.spark_samples import samples
 from rules.spark_steps import modelled, seconds
 from straggler.core.cases import Holds
 from straggler.course.declared import declared_cases
@@ -20,8 +20,8 @@ COMMAND_AND_OUTPUT = re.compile(r"```\npython verify.py (lateness [^`]*)```\n\n`
 
 
 def test_the_samples_are_what_their_generator_writes():
-    written = samples()
-    assert {name: (LABS / name).read_text(encoding="utf-8") for name in written} == written
+    written, folder = samples(), ROOT / "data" / "arrivals"
+    assert {name: (folder / name).read_text(encoding="utf-8") for name in written} == written
 
 
 @pytest.mark.parametrize("lab", ["watermark", "window", "dedup", "join", "restart"])

@@ -1,6 +1,6 @@
 """Writes the made-up arrival logs that the stream lessons measure with `lateness`.
 
-`python labs/rules/spark_samples.py` gives the same files every time.
+`python data/arrivals/generate.py` gives the same files every time.
 """
 
 from collections.abc import Iterator
@@ -10,15 +10,15 @@ from random import Random
 
 
 def samples() -> dict[str, str]:
-    """The text of each file, by its path under `labs`."""
+    """The text of each file, by its name."""
     payments = _times("payments", 500, typical=20, longest=290, stragglers=(740, 1930, 5210))
     retries = _times("retries", 200, typical=75, longest=595)
     impressions = _times("impressions", 200, typical=12, longest=115)
     clicks = _times("clicks", 200, typical=35, longest=295)
     files = {
-        "stream-window/arrivals.csv": ["paid_at,arrived_at", *payments],
-        "stream-dedup/retries.csv": ["first_sent_at,last_sent_at", *retries],
-        "stream-join/arrivals.csv": [
+        "payments.csv": ["paid_at,arrived_at", *payments],
+        "retries.csv": ["first_sent_at,last_sent_at", *retries],
+        "adverts.csv": [
             "feed,happened_at,arrived_at",
             *(f"impressions,{line}" for line in impressions),
             *(f"clicks,{line}" for line in clicks),
@@ -43,4 +43,4 @@ def _times(
 
 if __name__ == "__main__":
     for name, text in samples().items():
-        (Path(__file__).parent.parent / name).write_text(text, encoding="utf-8", newline="\n")
+        (Path(__file__).parent / name).write_text(text, encoding="utf-8", newline="\n")

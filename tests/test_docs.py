@@ -1,0 +1,117 @@
+"""Runs each command of ours that a page or a lesson shows in a block, in a new workspace."""
+
+import re
+import shlex
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from straggler.course.catalog import Catalog
+from tests.check.conftest import PAYMENTS_CSV, incremental, write_project
+from tests.conftest import RIGHT, TINY_COURSE, run_here
+
+ROOT = Path(__file__).parents[1]
+PAGES = [
+    path.relative_to(ROOT).as_posix()
+    for pattern in ("README.md", "docs/*.md", "examples/*/README.md", "labs/*/lesson.md")
+    for path in sorted(ROOT.glob(pattern))
+]
+# Its commands read public data that is not shipped. tests/tools/test_own_data.py covers them.
+NOT_RUN = {"docs/own-data.md"}
+FAILING = {
+    "docs/check.md": [1, 1, 0, 1, 1],
+    "docs/grading.md": [1],
+    "docs/reconcile.md": [1],
+    "docs/refresh.md": [0, 1, 0, 0],
+}
+"""The exit codes, where a page is about a failure."""
+
+
+@dataclass
+class Command:
+    words: list[str]
+    shown: str
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language=r"\w*"):
+    found = re.findall(r"(?ms)^```(\w*)\n(.*?)^```", text_of(page))
+    return [body for kind, body in found if re.fullmatch(language, kind)]
+
+
+def commands(page):
+    """What follows a line that starts with `$` is its output."""
+    found = []
+    for body in blocks(page, "|sh|console"):
+        joined = body.replace("\\\n", "")
+        for line in re.finditer(r"(?m)^(\$ )?(?:python verify\.py|straggler) (.*)\n", joined):
+            words = shlex.split(line[2], comments=True)
+            if words[0] == "--practice" and len(words) == 2:
+                continue  # The audit grades every starter.
+            found.append(Command(words, joined[line.end() :] if line[1] else ""))
+    return found
+
+
+def add_what_the_reader_brings(page, home):
+    match page:
+        case "docs/check.md":
+            model = incremental("{{ ref('payments') }}", "paid_at")
+            files = {"seeds/payments.csv": PAYMENTS_CSV, "models/orders.sql": model}
+            for folder in (home, home / "path/to/project"):
+                write_project(folder, files)
+        case "docs/planner.md":
+            (home / "jobs.json").write_text(blocks(page, "json")[0])
+        case "docs/reconcile.md":
+            for name, amount in (("approved", 1), ("published", 2)):
+                (home / f"{name}.csv").write_text(f"id,portfolio,amount\na,cards,{amount}\n")
+        case "docs/teaching.md":
+            shutil.copytree(TINY_COURSE / "total", home / "my-labs" / "week-1")
+            (home / "submissions" / "a").mkdir(parents=True)
+            (home / "submissions" / "a" / "week-1.py").write_text(RIGHT)
+
+
+@pytest.mark.extra
+@pytest.mark.slow
+@pytest.mark.parametrize("page", [page for page in PAGES if page not in NOT_RUN and commands(page)])
+def test_a_pages_commands_work(page, home):
+    run_here("init", ".")
+    add_what_the_reader_brings(page, home)
+    codes = []
+    for command in commands(page):
+        words = [
+            str(each)
+            for word in command.words
+            for each in (sorted(Path().glob(word)) if "/*" in word and " " not in word else [word])
+        ]
+        done = run_here(*words)
+        codes.append(done.code)
+        for line in command.shown.splitlines():
+            assert line.rstrip() in done.out, (command.words, done.out, done.err)
+        if words == ["refresh"]:
+            (home / "refresh" / "inbox" / "april.csv").write_text(blocks(page, "csv")[0])
+    assert codes == FAILING.get(page, [0] * len(codes))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_names_only_labs_and_links_that_exist(page):
+    text = text_of(page)
+    named = re.findall(r"(?:--practice|\.py lesson|\.py hint) ([a-z]+-[a-z-]+)", text)
+    assert set(named) <= set(Catalog().ids())
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([\w-]*)\)", text):
+        path = (ROOT / page).parent / target if target else ROOT / page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+            spelt = (re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings)
+            assert anchor in spelt, (target, anchor)
+
+
+@pytest.mark.slow
+def test_the_readmes_failure_is_what_the_starter_gives(home):
+    shown = next(block for block in blocks("README.md") if block.startswith("✗ etl-late-sql"))
+    assert run_here("--practice", "etl-late-sql").out.startswith(shown)
