@@ -28,4 +28,4 @@ with DAG(
     publish = SQLExecuteQueryOperator(task_id="publish", sql=PUBLISH)
     cleanup = SQLExecuteQueryOperator(task_id="cleanup", sql=CLEANUP)
 
-    stage >> check >> publish >> cleanup.as_teardown(setups=stage, on_failure_fail_dagrun=True)
+    stage >> check >> publish >> cleanup.as_teardown(setups=stage)
