@@ -25,6 +25,8 @@ LASTING = [
     "raise AssertionError",
     "raise OSError",
     "raise PermissionError",
+    "raise InterruptedError",
+    "raise BlockingIOError",
     "raise FileNotFoundError",
     "raise KeyboardInterrupt",
     "raise SystemExit",

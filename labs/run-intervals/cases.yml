@@ -142,3 +142,10 @@ cases:
           - {logical_date: 2026-03-08 05:00, run_after: 2026-03-09 04:00}
       - call: {<<: *new_york, start: 2026-11-01 04:00, now: 2026-11-03 04:30}
         returns: [{logical_date: 2026-11-01 04:00, run_after: 2026-11-02 05:00}]
+
+  - name: the newest run may be over 900 ticks from the start
+    steps:
+      - call: &long {<<: *daily, cron: 0 * * * *, last: 2026-02-15 22:00, now: 2026-02-15 23:00}
+        returns: &newest [{logical_date: 2026-02-15 23:00, run_after: 2026-02-15 23:00}]
+      - call: {<<: *long, last: null, catchup: false}
+        returns: *newest

@@ -32,7 +32,7 @@ SHAPES = {
     "0 {hour} 1 */3 *": 800,
 }
 """Schedules, each with the days that a case of it spans. None names 01:00 to 02:59."""
-FREQUENT_SHAPES = {"{minute} * * * *": 2, "*/15 * * * *": 1}
+FREQUENT_SHAPES = {"{minute} * * * *": 2, "*/15 * * * *": 1, "0 * * * *": 37}
 
 
 def generate(rng: Random, pool: Random) -> list[Step]:

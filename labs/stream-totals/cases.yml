@@ -42,15 +42,20 @@ cases:
 
   - name: a group that a batch leaves out keeps its total
     steps:
-      - replace: {updates: [*first, *retail, &later [0, &ten 2026-03-02 10:00:00, cards, 7.00]]}
+      - replace:
+          updates:
+            - *first
+            - *retail
+            - &later [0, &ten 2026-03-02 10:00:00, cards, 7.00]
+            - &half_past [0, 2026-03-02 09:30:00, cards, 6.00]
       - run: {}
-        expect: {model: [*first, *retail, *later]}
+        expect: {model: [*first, *retail, *later, *half_past]}
       - replace: {updates: [*second]}
       - run: {}
-        expect: {model: [*second, *retail, *later]}
+        expect: {model: [*second, *retail, *later, *half_past]}
       - replace: {updates: []}
       - run: {}
-        expect: {model: [*second, *retail, *later]}
+        expect: {model: [*second, *retail, *later, *half_past]}
 
   - name: a batch that was overtaken still counts where it is the newest
     steps:
