@@ -79,6 +79,8 @@ cases:
         returns: {try 1: 0..1 s, end: raises the FileNotFoundError of try 1 at 1 s}
       - call: {<<: *policy, script: [{seconds: 1, then: raise KeyboardInterrupt}, *works]}
         returns: {try 1: 0..1 s, end: raises the KeyboardInterrupt of try 1 at 1 s}
+      - call: {<<: *policy, script: [{seconds: 1, then: raise InterruptedError}, *works]}
+        returns: {try 1: 0..1 s, end: raises the InterruptedError of try 1 at 1 s}
 
   - name: every kind of ConnectionError is brief
     steps:
