@@ -104,6 +104,8 @@ class ProgramSpec(Spec):
     driver = "straggler.drivers.program:ProgramDriver"
     # SQLite waits five seconds for a lock, and its error says more than ours would.
     limits = Limits(cpu_seconds=3, waiting_seconds=7)
+    # It forks for every run, which is three times as slow in a worker that has imported dbt.
+    shares_worker = False
 
     source: str
     function: str
