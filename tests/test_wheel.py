@@ -49,6 +49,9 @@ def test_the_wheel_grades_labs_from_an_empty_folder(tmp_path):
         )
 
     assert b"straggler hint etl-late" in straggler("--practice", "etl-late").stdout
+    assert "verify.py" not in (empty / "exercises" / "etl-late.py").read_text(encoding="utf-8")
+    assert straggler("init", "workspace").returncode == 0
+    assert (empty / "workspace" / "data" / "arrivals" / "payments.csv").exists()
     solution = straggler("solution", "etl-reconcile").stdout
     (empty / "exercises" / "etl-reconcile.sql").write_bytes(solution)
     done = straggler("--practice", "etl-reconcile", "--json")

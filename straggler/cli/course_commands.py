@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from straggler.cli.options import LEARNERS, TEACHERS, AsJson, LabId, OwnLabs, Seed, lab_ids
+from straggler.cli.options import (
+    LEARNERS,
+    TEACHERS,
+    AsJson,
+    LabId,
+    OwnLabs,
+    QuietLabs,
+    Seed,
+    lab_ids,
+)
 
 app = typer.Typer()
 
@@ -21,6 +30,7 @@ def watch(
         ),
     ] = None,
     seed: Seed = None,
+    own_labs: QuietLabs = None,
 ) -> None:
     """Work through the labs, graded on every save."""
     from straggler.cli import watching
@@ -29,7 +39,7 @@ def watch(
 
 
 @app.command("list", rich_help_panel=LEARNERS)
-def list_labs(context: typer.Context, as_json: AsJson = False) -> None:
+def list_labs(context: typer.Context, as_json: AsJson = False, own_labs: QuietLabs = None) -> None:
     """List the labs in order, with your progress."""
     from straggler.cli import learning
 
@@ -37,7 +47,7 @@ def list_labs(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 @app.command(rich_help_panel=LEARNERS)
-def lesson(context: typer.Context, lab: LabId) -> None:
+def lesson(context: typer.Context, lab: LabId, own_labs: QuietLabs = None) -> None:
     """Show a lab's lesson and task."""
     from straggler.cli import learning
 
@@ -45,7 +55,7 @@ def lesson(context: typer.Context, lab: LabId) -> None:
 
 
 @app.command(rich_help_panel=LEARNERS)
-def hint(context: typer.Context, lab: LabId) -> None:
+def hint(context: typer.Context, lab: LabId, own_labs: QuietLabs = None) -> None:
     """Show one more hint."""
     from straggler.cli import learning
 
@@ -53,7 +63,7 @@ def hint(context: typer.Context, lab: LabId) -> None:
 
 
 @app.command(rich_help_panel=LEARNERS)
-def solution(context: typer.Context, lab: LabId) -> None:
+def solution(context: typer.Context, lab: LabId, own_labs: QuietLabs = None) -> None:
     """Print our solution. Your file is not touched."""
     from straggler.cli import learning
 
@@ -61,7 +71,7 @@ def solution(context: typer.Context, lab: LabId) -> None:
 
 
 @app.command(rich_help_panel=LEARNERS)
-def reset(context: typer.Context, lab: LabId) -> None:
+def reset(context: typer.Context, lab: LabId, own_labs: QuietLabs = None) -> None:
     """Put the starter back, and keep a backup of your answer."""
     from straggler.cli import learning
 
@@ -69,7 +79,7 @@ def reset(context: typer.Context, lab: LabId) -> None:
 
 
 @app.command(rich_help_panel=LEARNERS)
-def review(context: typer.Context, as_json: AsJson = False) -> None:
+def review(context: typer.Context, as_json: AsJson = False, own_labs: QuietLabs = None) -> None:
     """List the ideas on which your answers have failed."""
     from straggler.cli import learning
 

@@ -13,7 +13,7 @@ from straggler.core.files import shown, write_or_refuse
 from straggler.core.results import LabResult, Verdict, exit_code
 from straggler.course import progress
 from straggler.course.grading import NOT_INSTALLED, Grader, grade_many
-from straggler.course.keeping import SCRIPT, keep_case
+from straggler.course.keeping import SCRIPT, can_be_kept, keep_case
 from straggler.course.lab import Lab
 from straggler.course.workspace import Workspace
 from straggler.drivers.pool import Pool
@@ -117,6 +117,9 @@ def _grade_each(
 
 
 def _keep(lab: Lab, result: LabResult, pool: Pool, place: Path) -> None:
+    if not can_be_kept(lab):
+        note("", "Nothing was kept: this lab has no database, and its report shows all of a case.")
+        return
     case = next((case for case in result.failures if case.observations), None)
     if not case:
         note("", "Nothing was kept, since no case ran and then failed.")

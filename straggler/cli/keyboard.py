@@ -32,6 +32,9 @@ else:
         settings = termios.tcgetattr(keys) if os.isatty(keys) else None
 
         def read(seconds: float) -> str:
+            # This also follows Ctrl-Z and `fg`, after which the shell has put its own mode back.
+            if settings and termios.tcgetattr(keys)[tty.LFLAG] & termios.ICANON:
+                tty.setcbreak(keys, termios.TCSANOW)
             if not select.select([keys], [], [], seconds)[0]:
                 return ""
             # An arrow key sends several bytes, of which the last is a letter.
@@ -41,8 +44,6 @@ else:
             return "" if pressed.startswith(b"\x1b") else pressed[:1].decode(errors="ignore")
 
         try:
-            if settings:
-                tty.setcbreak(keys, termios.TCSANOW)
             yield read
         finally:
             if settings:

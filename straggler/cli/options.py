@@ -54,3 +54,5 @@ OwnLabs = Annotated[
         "--labs", metavar="DIR", help="Add a folder of your own labs.", callback=_add_labs
     ),
 ]
+QuietLabs = Annotated[Path | None, typer.Option("--labs", hidden=True, callback=_add_labs)]
+"""The same, on commands whose help is for learners."""

@@ -13,9 +13,10 @@ from straggler.core.files import cannot_write, shown, unused, write_or_refuse
 from straggler.core.results import Verdict, exit_code
 from straggler.course.audit import audit
 from straggler.course.catalog import Catalog
-from straggler.course.classroom import Mark, collect, grade_class
+from straggler.course.classroom import Mark, grade_class
 from straggler.course.founding import found_workspace, judges_by_oracle
 from straggler.course.lab import Lab
+from straggler.course.submissions import collect
 from straggler.course.workspace import Workspace
 from straggler.drivers.pool import Pool
 from straggler.report import gradebook
@@ -95,7 +96,8 @@ def audit_labs(invocation: Invocation, lab_ids: Sequence[str], seed: int, as_jso
         for lab in labs:
             for line in audit(lab, pool, seed):
                 lines.append(line)
-                say(marked(line.verdict, f"{line.lab}: {line.subject} {line.message}"))
+                message = " ".join(line.message.split())
+                say(marked(line.verdict, f"{line.lab}: {line.subject} {message}"))
     held = sum(line.verdict == Verdict.PASS for line in lines)
     say("", f"{held} of {len(lines)} checks hold in {counted(len(labs), 'lab')}.")
     if as_json:
@@ -110,6 +112,11 @@ def _labs_to_grade(
     for written in chosen or [lab.id for lab in catalog.added() or catalog.all()]:
         name, given, points = written.partition("=")
         lab = labs[name] = catalog.find(name)
+        if not lab.oracle.exists():
+            raise BadInput(
+                f"{lab.folder} has no oracle.py, so an answer fitted to its declared cases would "
+                "pass. Give --labs your own folder, and not the one that was handed out."
+            )
         try:
             worth[name] = Decimal(points) if given else lab.spec.points
             if not 0 <= worth[name] <= MOST_POINTS:

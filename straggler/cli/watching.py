@@ -84,9 +84,10 @@ class _Screen:
             case "l":
                 show("")
                 show_lesson(lab, self._program)
+                show("", Text("Scroll up to read the lesson from its start.", "dim"))
             case "a":
                 statuses = {each.id: progress.status(workspace, each) for each in self._labs}
-                show("", *list_lines(self._labs, statuses)[:-1])
+                show("", *list_lines(self._labs, statuses), f"You are on {lab.id}.")
             case "o" if self._offers_solution:
                 show("")
                 show_solution(lab)

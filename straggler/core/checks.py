@@ -107,7 +107,8 @@ def _first_difference(expected: object, actual: object, name: str) -> str:
             if same(wanted, found):
                 continue
             if isinstance(wanted, dict | list) and type(found) is type(wanted):
-                return f"{name} differs at index {place}: {_first_difference(wanted, found, 'it')}"
+                inner = _first_difference(wanted, found, "the item")
+                return f"{name} differs at index {place}, where {inner}"
             return f"{name} should have {_brief(wanted)} at index {place}, not {_brief(found)}."
         if len(actual) < len(expected):
             return f"{name} ends too soon: {_brief(expected[len(actual)])} should come next."

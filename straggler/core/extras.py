@@ -2,8 +2,11 @@
 
 import os
 import shutil
+import sys
 from importlib.util import find_spec
 from pathlib import Path
+
+from straggler.core.bundled import bundled
 
 MODULES = {"airflow": "airflow", "delta": "deltalake", "solver": "ortools", "spark": "pyspark"}
 
@@ -12,10 +15,7 @@ def lacking(extra: str) -> str | None:
     """What must be installed before the extra can be used, as words to follow "It needs"."""
     wants = []
     if not find_spec(MODULES[extra]):
-        wants.append(
-            f"the {extra} extra. In the checkout, run `make install-all`, or:\n"
-            f'python -m pip install -c requirements.txt -e ".[{extra}]"'
-        )
+        wants.append(f"the {extra} extra. {_how_to_install(extra)}")
     if extra == "spark" and not java_home():
         wants.append(
             "Java 17 or 21, on PATH or at JAVA_HOME. On Debian or Ubuntu:\n"
@@ -28,3 +28,13 @@ def java_home() -> Path | None:
     home = os.environ.get("JAVA_HOME")
     java = shutil.which("java", path=Path(home, "bin") if home else None)
     return Path(java).resolve().parent.parent if java else None
+
+
+def _how_to_install(extra: str) -> str:
+    if (bundled("labs").parent / "requirements.txt").exists():
+        return (
+            "In the checkout, run `make install-all`, or:\n"
+            f'python -m pip install -c requirements.txt -e ".[{extra}]"'
+        )
+    # This very Python has Straggler already, so pip fetches only the extra's packages.
+    return f'With this Python, run:\n{sys.executable} -m pip install "straggler[{extra}]"'

@@ -36,12 +36,15 @@ def audit(lab: Lab, pool: Pool, seed: int = DEFAULT_SEED) -> Iterator[AuditLine]
             yield AuditLine(lab.id, "lab.yml", Verdict.FAIL, f"names no declared case: {unknown}")
     if not lab.lesson.is_file():
         yield AuditLine(lab.id, lab.lesson.name, Verdict.FAIL, "is missing")
+    for path in sorted(lab.folder.glob("answers/[!.]*")):
+        if path.is_file() and not path.name.startswith(("right-", "wrong-")):
+            yield AuditLine(lab.id, path.name, Verdict.FAIL, "must be named right-… or wrong-…")
     try:
         yield AuditLine(lab.id, "oracle.py", *_audit_oracle(grader))
     except BadInput:
         raise
     except Exception as error:
-        problem = problem_from(error, str(lab.folder / "oracle.py").__eq__)
+        problem = problem_from(error, str(lab.oracle).__eq__)
         where = f" at line {problem.line}" if problem.line else ""
         yield AuditLine(lab.id, "oracle.py", Verdict.FAIL, f"fails{where}: {problem.message}")
         return
@@ -89,6 +92,8 @@ def _audit_oracle(grader: Grader) -> tuple[Verdict, str]:
     for case in [*declared, *grader.generated]:
         if not oracle.allows(case.steps):
             return Verdict.FAIL, f"does not allow “{case.name}”"
+    if repr(grader.generated) != repr(oracle.generated_cases(grader.seed, lab.spec.generated)):
+        return Verdict.FAIL, "gives other cases each time. Draw only from `rng` and `pool`"
     for case in declared:
         worked_out = oracle.expect(case.steps)
         if len(worked_out) != len(case.expectations) or not all(

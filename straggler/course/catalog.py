@@ -13,6 +13,8 @@ class Catalog:
         """`added` is a teacher's folder of labs, which come beside the course's."""
         self._folders = _labs_in(course or bundled("labs"))
         own = _labs_in(added.resolve()) if added else {}
+        for misnamed in added.glob("*/lab.yaml") if added else ():
+            raise BadInput(f"Rename {misnamed} to lab.yml.")
         if added and not own:
             raise BadInput(f"{added} holds no lab. Name the folder that has ID/lab.yml in it.")
         for name, folder in own.items():

@@ -39,10 +39,13 @@ To build the warehouse, run `dbt build` in `dbt_project/`.
 def found_workspace(workspace: Workspace, labs: Sequence[Lab], own: Sequence[Lab]) -> None:
     """`own` are a teacher's labs to hand out. Running it again finishes a half-made workspace."""
     home = workspace.home
-    if (home / HANDED_OUT).resolve() in {lab.folder.parent for lab in labs}:
-        raise BadInput(
-            f"{shown(home / HANDED_OUT)} holds labs with their solutions. Name another folder."
-        )
+    for lab in labs:
+        published = home if lab in own else home / HANDED_OUT
+        if lab.folder.is_relative_to(published.resolve()):
+            raise BadInput(
+                f"The workspace would have {shown(lab.folder.parent)} in it, which holds labs with "
+                "their solutions. Name another folder."
+            )
     handouts = {name: content for lab in own for name, content in _handout(lab)}
     ignored = "".join(
         f"{pattern}\n" for pattern in (*BUILT, ".venv", "/exercises/backups/", "/refresh/")
@@ -57,14 +60,18 @@ def found_workspace(workspace: Workspace, labs: Sequence[Lab], own: Sequence[Lab
 
 def judges_by_oracle(lab: Lab) -> bool:
     """An oracle works out right results, so it is handed out only if no verdict comes without."""
-    return Grader(lab).oracle.judge is not None
+    try:
+        return Grader(lab).oracle.judge is not None
+    except Exception as error:
+        see = f"audit --labs {shown(lab.folder.parent)}"
+        raise BadInput(f"{shown(lab.oracle)} does not load: {error}", see) from None
 
 
 def _handout(lab: Lab) -> Iterator[tuple[str, bytes]]:
     names = ["lab.yml", "lesson.md", "cases.yml", "rig.py", "outside.py", lab.starter.name]
     paths = [lab.folder / name for name in names]
     if judges_by_oracle(lab):
-        paths += [lab.folder / "oracle.py", *_rules_used(lab.folder / "oracle.py", lab)]
+        paths += [lab.oracle, *_rules_used(lab.oracle, lab)]
     for path in paths:
         if path.is_file():
             yield (

@@ -38,7 +38,7 @@ class Grader:
 
     @cached_property
     def oracle(self) -> Oracle:
-        return Oracle.load(self.lab) if (self.lab.folder / "oracle.py").exists() else NO_ORACLE
+        return Oracle.load(self.lab) if self.lab.oracle.exists() else NO_ORACLE
 
     @cached_property
     def declared(self) -> list[Case]:

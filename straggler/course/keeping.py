@@ -14,6 +14,12 @@ SCRIPT = "explore.py"
 _EXPLORING = Path(__file__).with_name("explore.py.txt")
 
 
+def can_be_kept(lab: Lab) -> bool:
+    """A call that goes through a rig cannot be made again from its arguments."""
+    rigged = lab.spec.driver == "function" and (lab.folder / "rig.py").exists()
+    return not rigged and lab.spec.driver != "document"
+
+
 def keep_case(lab: Lab, result: LabResult, case: CaseResult, seat: Seat, place: Path) -> Path:
     """Returns the new folder, which is inside `place`."""
     folder = unused(place.absolute() / lab.id)

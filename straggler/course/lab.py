@@ -91,6 +91,10 @@ class Lab:
         return self.folder / f"solution{self.suffix}"
 
     @property
+    def oracle(self) -> Path:
+        return self.folder / "oracle.py"
+
+    @property
     def lesson(self) -> Path:
         return self.folder / "lesson.md"
 

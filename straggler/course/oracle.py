@@ -8,12 +8,13 @@ from dataclasses import dataclass, fields
 from random import Random
 from typing import Any
 
+from straggler.core.bundled import bundled
 from straggler.core.cases import Case, Expectation
 from straggler.core.checks import Judge
 from straggler.core.errors import BadInput
 from straggler.core.records import Observation
 from straggler.core.results import Position
-from straggler.core.steps import Step
+from straggler.core.steps import Step, actions
 from straggler.core.tables import Table
 from straggler.course.lab import Lab
 
@@ -35,12 +36,12 @@ class Oracle:
 
     @classmethod
     def load(cls, lab: Lab) -> "Oracle":
-        path = lab.folder / "oracle.py"
+        path = lab.oracle
         # Running a file swaps entries of `sys`, so two threads must not do it at once.
         with _LOADING:
             # What several oracles share is in the package `rules`, beside the labs.
-            if str(lab.folder.parent) not in sys.path:
-                sys.path.append(str(lab.folder.parent))
+            for labs in map(str, (lab.folder.parent, bundled("labs"))):
+                sys.path += [labs] * (labs not in sys.path)
             names = runpy.run_path(str(path))
         for needed in ("generate", "expect", "allows"):
             if needed not in names:
@@ -48,7 +49,12 @@ class Oracle:
         return cls(**{each.name: names[each.name] for each in fields(cls) if each.name in names})
 
     def case(self, name: str, steps: Sequence[Step]) -> Case:
-        return Case(name, steps, self.expect(steps))
+        if not all(isinstance(step, Step) for step in steps):
+            raise TypeError("`generate` must return a list of steps, such as Deliver, Run or Call")
+        expectations = self.expect(steps)
+        if [isinstance(each, Expectation) for each in expectations] != [True] * len(actions(steps)):
+            raise TypeError("`expect` must give a Returns, Raises, Holds or Judged for each action")
+        return Case(name, steps, expectations)
 
     def generated_cases(self, seed: int, count: int) -> list[Case]:
         # The second generator starts the same for every case, so that cases can share a small

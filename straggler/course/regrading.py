@@ -27,6 +27,8 @@ class Regrader:
 
     def start(self, grader: Grader, path: Path) -> None:
         self._latest += 1
+        # An earlier save may be in an endless loop, and its workers would be replaced anyway.
+        self._pool.end_spent_workers()
         self._thread.submit(self._grade, self._latest, grader, path)
 
     def result(self) -> LabResult | None:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from straggler.course.answer import MAX_BYTES
 
+GONE_AFTER = 40
+"""Looks. Some editors take the file away for a moment as they save."""
 Look = tuple[int, int, int] | None
 
 
@@ -16,11 +18,13 @@ class Saves:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._reported = self._seen = self._look()
+        self._unchanged_for = 0
 
     def poll(self) -> bool:
         """True once for each save, when two looks in a row agree: it may take several writes."""
         before, self._seen = self._seen, self._look()
-        if self._seen is None or self._seen != before or self._seen == self._reported:
+        self._unchanged_for = self._unchanged_for + 1 if self._seen == before else 0
+        if self._seen == self._reported or self._unchanged_for < (1 if self._seen else GONE_AFTER):
             return False
         self._reported = self._seen
         return True

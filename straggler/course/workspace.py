@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from straggler.core.errors import BadInput
 from straggler.core.files import cannot_write, shown, unused, write_or_refuse
 from straggler.core.homes import EXERCISES, ISSUED, MARKER
-from straggler.course.lab import Lab
+from straggler.course.lab import Lab, as_typed
 from straggler.course.stored import Tell, read_stored
 
 HANDED_OUT = "labs"
@@ -57,7 +57,7 @@ class Workspace:
             self.tell(str(refusal))
 
     def course_files(self, labs: Sequence[Lab]) -> dict[str, bytes]:
-        files = {f"{EXERCISES}/{self.answer(lab).name}": lab.starter.read_bytes() for lab in labs}
+        files = {f"{EXERCISES}/{self.answer(lab).name}": self._starter(lab) for lab in labs}
         if self.was_made_by_init:
             files |= {f"lessons/{lab.id}.md": lab.lesson_text("straggler").encode() for lab in labs}
         return files
@@ -73,8 +73,12 @@ class Workspace:
             stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
             backup = unused(self.exercises / "backups" / f"{lab.id}.{stamp}{lab.suffix}")
             write_or_refuse(backup, self.answer(lab).read_bytes())
-        write_or_refuse(self.answer(lab), lab.starter.read_bytes())
+        write_or_refuse(self.answer(lab), self._starter(lab))
         return backup
+
+    def _starter(self, lab: Lab) -> bytes:
+        """Its comments name commands, in the form that works here."""
+        return _starters(lab)[0 if (self.home / "verify.py").exists() else 1]
 
     def _issue(self, files: Mapping[str, bytes], issued: Issued) -> None:
         # The record is written last. After a kill, files that are already new are only noted.
@@ -109,9 +113,15 @@ class Workspace:
 
 def is_starter(lab: Lab, path: Path) -> bool:
     try:
-        return _fingerprint(path.read_bytes()) == _fingerprint(lab.starter.read_bytes())
+        return _fingerprint(path.read_bytes()) in map(_fingerprint, _starters(lab))
     except OSError:
         return False
+
+
+def _starters(lab: Lab) -> tuple[bytes, bytes]:
+    """For a checkout, and for anywhere else."""
+    text = lab.starter.read_text(encoding="utf-8")
+    return text.encode(), as_typed(text, "straggler").encode()
 
 
 def _fingerprint(content: bytes) -> str:

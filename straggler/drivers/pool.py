@@ -55,6 +55,11 @@ class Seat:
                 break
         return outcomes
 
+    def end_if_spent(self) -> None:
+        with self._lock:
+            if self._worker and self._worker.ran_python:
+                self._worker.end()
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -77,6 +82,11 @@ class Pool:
         for seat in self.seats:
             seat.close()
         self._threads.shutdown()
+
+    def end_spent_workers(self) -> None:
+        """End those that have run an answer's Python, even in the middle of a case."""
+        for seat in self.seats:
+            seat.end_if_spent()
 
     def warm(self, spec: Spec) -> None:
         """Have workers ready for the next spec of this kind. Opening one runs none of its code."""

@@ -45,7 +45,7 @@ class Worker:
         self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self._ending = threading.Lock()
         self._ended = False
-        self._ran_python = False
+        self.ran_python = False
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, str(self._home), *import_path()],
             stdin=subprocess.PIPE,
@@ -63,7 +63,7 @@ class Worker:
     def is_fit_for(self, spec: Spec, trusted: bool) -> bool:
         """What one answer did, or left in memory, must not be held against the next."""
         last = self.spec
-        if self._ended or not last or (self._ran_python and not trusted):
+        if self._ended or not last or (self.ran_python and not trusted):
             return False
         shared = last.shares_worker and spec.shares_worker
         if last.sees_environment != spec.sees_environment or not (
@@ -89,7 +89,7 @@ class Worker:
     ) -> Record:
         """`keep` is a folder in which to leave all that the case made."""
         assert self.spec
-        self._ran_python |= self.spec.runs_python
+        self.ran_python |= self.spec.runs_python
         observations: list[Observation] = []
         try:
             self._request("perform", (steps, replay, keep), self.spec.limits, observations)

@@ -79,9 +79,7 @@ def gradebook_csv(marks: Sequence[Mark], seed: int) -> bytes:
     for student, own in students.items():
         row = [_inert(student), _spelt(total(own)), _spelt(sum(m.worth for m in own)), str(seed)]
         for mark in own:
-            # Not 3/12, which a spreadsheet would take for a date.
-            passed = "" if mark.points is None else f"{mark.declared_passed} of {mark.declared}"
-            row += [mark.status, _spelt(mark.points), passed]
+            row += [mark.status, _spelt(mark.points), _cases_passed(mark)]
         rows.append(row)
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
@@ -101,7 +99,8 @@ def gradescope_json(marks: Sequence[Mark]) -> bytes:
     """One student's. With a lab unchecked there is no score, since any total would be untrue."""
     tests = []
     for mark in marks:
-        test = {"name": mark.lab, "max_score": _number(mark.worth), "output": _feedback(mark)}
+        test: dict[str, Any] = {"name": mark.lab, "max_score": _number(mark.worth)}
+        test["output"] = _feedback(mark)
         if mark.points is not None:
             passed = mark.verdict == Verdict.PASS
             test |= {"score": _number(mark.points), "status": "passed" if passed else "failed"}
@@ -110,6 +109,16 @@ def gradescope_json(marks: Sequence[Mark]) -> bytes:
     unscored = {"output": "A lab could not be checked, so there is no score. Tell your teacher."}
     top: dict[str, Any] = unscored if points is None else {"score": _number(points)}
     return json.dumps({**top, "tests": tests}, indent=2).encode()
+
+
+def _cases_passed(mark: Mark) -> str:
+    """Not as 3/12, which a spreadsheet would take for a date."""
+    if mark.points is None:
+        return ""
+    only_generated = mark.verdict != Verdict.PASS and mark.declared_passed == mark.declared
+    return (
+        f"{mark.declared_passed} of {mark.declared}{', but not a generated one' * only_generated}"
+    )
 
 
 def _reason(mark: Mark) -> str:
@@ -124,7 +133,7 @@ def _feedback(mark: Mark) -> str:
         return _reason(mark)
     lines = [line.plain for line in finding_lines(mark.result)]
     if mark.verdict in (Verdict.FAIL, Verdict.ERROR):
-        lines.append(f"{mark.declared_passed} of {mark.declared} declared cases pass.")
+        lines.append(f"Declared cases passed: {_cases_passed(mark)}.")
     return "\n".join(lines)
 
 

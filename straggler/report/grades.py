@@ -152,13 +152,15 @@ def _detail_lines(result: LabResult, case: CaseResult) -> list[Text]:
     """Each block comes after an empty line."""
     finding = case.finding
     assert finding
+    # A timeline shows both sides already.
+    values = () if case.timeline and case.timeline.rows else finding.values
     blocks = [
         _source_lines(result, finding),
         *(
             difference_lines(_title(case, name, len(finding.differences) > 1), difference)
             for name, difference in finding.differences.items()
         ),
-        [line for label, value in finding.values for line in value_lines(label, value)],
+        [line for label, value in values for line in value_lines(label, value)],
         _printed_lines(case.printed),
     ]
     return [line for block in blocks if block for line in [Text(), *block]]

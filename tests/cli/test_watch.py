@@ -107,3 +107,25 @@ def test_a_save_counts_once_and_only_when_it_has_settled(tmp_path):
     path.write_text("two")
     os.utime(path, ns=(first.st_atime_ns, first.st_mtime_ns))
     assert [saves.poll(), saves.poll(), saves.poll()] == [False, True, False]
+    path.unlink()
+    assert [saves.poll() for _ in range(100)].count(True) == 1
+
+
+def test_keys_work_again_after_the_shell_has_had_the_terminal(terminal):
+    import termios
+
+    mode = termios.tcgetattr(terminal.device)
+    mode[3] |= termios.ICANON
+    termios.tcsetattr(terminal.device, termios.TCSANOW, mode)
+    wait_until(lambda: not termios.tcgetattr(terminal.device)[3] & termios.ICANON)
+    terminal.press("h", then="Hint 1 of 2")
+
+
+def test_a_save_overtakes_a_grading_that_is_stuck(terminal, home):
+    began, answer = home / "began", home / "exercises" / "total.py"
+    stuck = f"def total(numbers):\n    open({str(began)!r}, 'w')\n    while True: pass\n"
+    answer.write_text(stuck, encoding="utf-8")
+    wait_until(began.exists)
+    answer.write_text(RIGHT)
+    terminal.expect("generated cases pass")
+    assert b"ended its process" not in terminal.shown

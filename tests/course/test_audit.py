@@ -6,6 +6,7 @@ import pytest
 
 from tests.conftest import RIGHT, TINY_COURSE
 
+ORACLE = (TINY_COURSE / "total" / "oracle.py").read_text()
 CASE = "cases:\n  - name: two numbers are added\n    steps:\n      - {%s}\n"
 
 
@@ -27,6 +28,9 @@ def test_a_sound_lab_passes(straggler, lab):
         ("answers/wrong-unnamed.py", RIGHT, "names no declared case"),
         ("answers/wrong-broken.py", "# Caught by: two numbers are added\n(", "should run"),
         ("oracle.py", "\n1 / 0", "fails at line 2: ZeroDivisionError"),
+        ("oracle.py", ORACLE.replace("rng.", "__import__('random')."), "other cases each time"),
+        ("oracle.py", ORACLE.replace("Returns(len", "(len"), "must give a Returns"),
+        ("answers/wrong_2.py", RIGHT, "must be named"),
         ("starter.py", RIGHT, "should catch it"),
         ("cases.yml", CASE % "call: {numbers: [2, 1]}, returns: 4", "disagrees"),
     ],

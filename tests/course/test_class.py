@@ -4,13 +4,15 @@ import csv
 import io
 import json
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.conftest import RIGHT, TINY_COURSE
+from straggler.core.bundled import bundled
+from tests.conftest import RIGHT, TINY_COURSE, TINY_PROGRAM
 
 WRONG = "def total(numbers):\n    return 0\n"
 
@@ -47,7 +49,8 @@ def test_each_student_gets_a_mark_whatever_the_others_do(grade):
         "meddles/total.py": "import builtins\nbuiltins.sum = lambda _: 0\n" + WRONG,
         "right/exercises/total.py": RIGHT,
         "windows/Exercises/Total.PY": RIGHT,
-        "absent/notes.txt": "",
+        "zipped/course-main/exercises/total (1).py.txt": RIGHT,
+        "absent/notes/total.md": "",
     }
     assert grade(files, "--lab", "total=2.5", "--seed", 7).code == 1
     assert {name: list(row.values()) for name, row in book().items()} == {
@@ -56,10 +59,11 @@ def test_each_student_gets_a_mark_whatever_the_others_do(grade):
         "meddles": ["0", "2.5", "7", "fail", "0", "1 of 2"],
         "right": ["2.5", "2.5", "7", "pass", "2.5", "2 of 2"],
         "windows": ["2.5", "2.5", "7", "pass", "2.5", "2 of 2"],
+        "zipped": ["2.5", "2.5", "7", "pass", "2.5", "2 of 2"],
         "absent": ["0", "2.5", "7", "missing", "0", "0 of 2"],
     }
     suites = ElementTree.parse("grades/junit.xml").getroot()
-    assert [each.get("failures") for each in (suites, *suites)] == list("4111001")
+    assert [each.get("failures") for each in (suites, *suites)] == list("41110001")
     results = json.loads(Path("grades/gradescope/meddles/results.json").read_text())
     (test,) = results["tests"]
     assert (results["score"], test["score"], test["max_score"]) == (0, 0, 2.5)
@@ -72,6 +76,7 @@ def test_the_teachers_seed_decides_the_generated_cases(grade):
     (mark,) = done.json[0]["labs"]
     assert (mark["points"], mark["cases_passed"]) == (0, 2)
     assert "(seed 5)" in mark["message"]
+    assert book()["a"]["total cases passed"] == "2 of 2, but not a generated one"
 
 
 def test_unchecked_is_neither_a_zero_nor_a_pass(grade, own_labs, monkeypatch):
@@ -105,6 +110,7 @@ def test_a_students_copy_of_a_lab_is_never_used(straggler, home, own_labs, monke
     monkeypatch.chdir("a")
     assert straggler("--practice", "week-1").code == 0
     assert straggler("grade", ".", "--yes", "--lab", "week-1").code == 2
+    assert "has no oracle.py" in straggler("grade", ".", "--yes", "--labs", "labs").err
     assert straggler("grade", ".", "--yes", "--labs", own_labs).code == 1
     assert book()["a"]["week-1 status"] == "fail"
 
@@ -177,3 +183,14 @@ def test_wrong_usage_exits_2(straggler, arguments, words):
     done = straggler("grade", *arguments, "--yes")
     assert done.code == 2
     assert words in done.err
+
+
+def test_a_workspace_never_takes_in_the_teachers_own_folder(straggler, own_labs):
+    done = straggler("init", own_labs.parent, "--labs", own_labs)
+    assert (done.code, (own_labs.parent / ".straggler").exists()) == (2, False)
+
+
+def test_a_copy_of_a_bundled_lab_finds_the_rules_that_it_imports(home):
+    shutil.copytree(bundled("labs") / "cron-utc", home / "mine" / "my-cron")
+    command = [*TINY_PROGRAM, "audit", "--labs", "mine"]
+    assert subprocess.run(command, capture_output=True).returncode == 0
