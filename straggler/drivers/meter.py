@@ -7,6 +7,7 @@ from pathlib import Path
 
 import psutil
 
+from straggler.drivers.processes import family
 from straggler.drivers.specs import MEGABYTE, Limits
 
 
@@ -68,11 +69,3 @@ def flood(printed: Path, limit: int) -> str | None:
             "Look for a print inside a loop that never ends."
         )
     return None
-
-
-def family(pid: int) -> list[psutil.Process]:
-    try:
-        process = psutil.Process(pid)
-        return [process, *process.children(recursive=True)]
-    except psutil.Error:
-        return []

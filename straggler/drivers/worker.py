@@ -1,12 +1,10 @@
 """The parent's side of a worker process: starts it, holds it to its limits, and ends it."""
 
 import contextlib
-import os
 import pickle
 import queue
 import secrets
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -22,7 +20,8 @@ from straggler.core.records import Observation, Problem, Record
 from straggler.core.steps import Step
 from straggler.drivers import protocol
 from straggler.drivers.environment import environment, import_path
-from straggler.drivers.meter import Meter, family, flood
+from straggler.drivers.meter import Meter, flood
+from straggler.drivers.processes import end_child
 from straggler.drivers.protocol import CutShort
 from straggler.drivers.specs import MEGABYTE, Limits, Spec
 
@@ -106,18 +105,7 @@ class Worker:
             if self._ended:
                 return
             self._ended = True
-            processes = family(self._process.pid) if self._process.returncode is None else []
-            if sys.platform != "win32":
-                # The group also holds children whose parent has already gone.
-                with contextlib.suppress(OSError):
-                    os.killpg(self._process.pid, signal.SIGKILL)
-            for process in processes:
-                with contextlib.suppress(psutil.Error):
-                    process.kill()
-            self._process.wait()
-            assert self._process.stdin
-            with contextlib.suppress(OSError):
-                self._process.stdin.close()
+            end_child(self._process)
             shutil.rmtree(self._home, ignore_errors=True)
 
     def _request(

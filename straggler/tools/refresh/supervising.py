@@ -8,7 +8,6 @@ import contextlib
 import errno
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
@@ -16,12 +15,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
-import psutil
 
 from straggler.core.errors import BadInput, OwnFault, explain_fault
 from straggler.core.results import Verdict
 from straggler.drivers.environment import import_path
-from straggler.drivers.meter import family
+from straggler.drivers.processes import end_child, end_group, family
 from straggler.tools.refresh.results import BriefFault, Outcome, StageError
 
 _BRIEF_ERRORS = (errno.EAGAIN, errno.EBUSY, errno.ESTALE, errno.ETIMEDOUT)
@@ -55,10 +53,7 @@ def supervise(stage: Callable[[], Outcome], scratch: Path, seconds: float) -> Ou
     except subprocess.TimeoutExpired:
         raise OutOfTime from None
     finally:
-        _end(process.pid, family(process.pid) if process.returncode is None else [])
-        process.wait()
-        with contextlib.suppress(OSError):
-            process.stdin.close()
+        end_child(process)
 
     if process.returncode < 0:
         message = f"It was killed by the signal {-process.returncode}. Is memory short? Run again."
@@ -100,15 +95,5 @@ def _attempt(stage: Callable[[], Outcome]) -> Outcome | BriefFault | BadInput:
 def _follow_parent() -> None:
     # The unbuffered read holds no lock that the interpreter would need in order to exit.
     os.read(sys.stdin.fileno(), 1)
-    _end(os.getpid(), family(os.getpid())[1:])
+    end_group(os.getpid(), family(os.getpid())[1:])
     os._exit(1)
-
-
-def _end(leader: int, processes: list[psutil.Process]) -> None:
-    """The list holds children that have left the group, and the group those that are orphans."""
-    for process in processes:
-        with contextlib.suppress(psutil.Error):
-            process.kill()
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(leader, signal.SIGKILL)
