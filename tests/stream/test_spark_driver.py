@@ -87,6 +87,20 @@ def test_only_a_trigger_that_stops_is_ever_kept(perform, trigger, own_trigger, s
     assert record.observations[-1].tables["query"].rows == (("append", stops),)
 
 
+@pytest.mark.parametrize(
+    "sink",
+    [
+        "format('parquet').partitionBy('key').option('path', 'out')",
+        "format('parquet').clusterBy('key')",
+        "format('memory').queryName('mine')",
+        "foreach(print)",
+    ],
+)
+def test_the_answers_own_sink_is_replaced(perform, sink):
+    record = perform(f"return rows.writeStream.{sink}")
+    assert batches(record, "emitted") == [[((("a", at(1)),),)]]
+
+
 def test_settings_do_not_outlive_their_case(perform):
     first = perform(
         "(SparkSession.builder.master('local[*]').config('spark.driver.memory', '8g')"
@@ -126,7 +140,8 @@ MISTAKES = [
     ("s = rows.select('kye')\nreturn s", "`kye`"),
     ("s = rows.where(F.col('kye') > 1)\nreturn s", "`kye`"),
     ("s = rows.where('key ==== 1')\nreturn s", "PARSE_SYNTAX_ERROR"),
-    ("s = rows.withWatermark('ts', 'five minutes')\nreturn s", "five minutes"),
+    ("s = rows.withWatermark('ts', '5m')\nreturn s", "digits and whole words"),
+    ("w = F.window('ts', '10 min')\nreturn rows.select(w)", "length of time"),
     ("s = rows.withWatermark('ts', 5)\nreturn s", "delayThreshold"),
     ("s = rows.writeStream.outputMode('final')\nreturn s", "final"),
     ("s = rows.limit('1')\nreturn s", "does not exist"),

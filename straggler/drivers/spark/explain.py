@@ -50,12 +50,17 @@ REFUSALS = (
     Refusal(
         "join between two streaming .* without a watermark",
         "an outer join must know when a row can no longer find a match. Give each stream a "
-        "watermark, and bound one event time by the other in the join's condition.",
+        "watermark, and bound one event time by the other in the join's condition, using an "
+        "interval and no function of the times.",
         ("join", "sql"),
     ),
     Refusal(
         "Queries with streaming sources must be executed with",
         "a stream has no rows until it is started, so show, count and collect cannot read it.",
+    ),
+    Refusal(
+        "CANNOT_PARSE_INTERVAL",
+        'it cannot read that length of time. Use digits and whole words: "4 minutes 5 seconds".',
     ),
     Refusal(
         "Sorting is not supported",

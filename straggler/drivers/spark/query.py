@@ -27,18 +27,35 @@ class MicroBatch(NamedTuple):
     emitted: tuple[Cells, ...]
 
 
+class _Sink:
+    """Apart from the query, since the JVM holds this and neither side frees a cycle across both."""
+
+    def __init__(self) -> None:
+        self.unreported: dict[int, tuple[Cells, ...]] = {}
+        self.failure: Exception | None = None
+
+    def collect(self, frame: Any, batch_id: int) -> None:
+        try:
+            self.unreported[batch_id] = tuple(plain(tuple(row)) for row in frame.collect())
+        except Exception as error:
+            self.failure = error
+            raise
+
+
 class Query:
     def __init__(self, writer: Any, checkpoint: Path, own_trigger: bool) -> None:
         """Starts it. `own_trigger` keeps a trigger that stops by itself; no other is kept."""
         self.columns = _told_apart(writer._df.columns)
         self.stops = own_trigger and _trigger_of(writer).startswith(_TRIGGERS_THAT_STOP)
         self._checkpoint = checkpoint
-        self._unreported: dict[int, tuple[Cells, ...]] = {}
-        self._failure: Exception | None = None
+        self._sink = _Sink()
         if not self.stops:
             writer = writer.trigger(processingTime="0 seconds")
         writer = writer.option("checkpointLocation", str(checkpoint))
-        self._query = writer.foreachBatch(self._collect).start()
+        # `partitionBy` belongs to the answer's own sink, and ours would refuse it.
+        unset = writer._spark._jvm.scala.Option.empty()
+        _field(writer, "partitioningColumns").set(writer._jwrite, unset)
+        self._query = writer.foreachBatch(self._sink.collect).start()
         self._execution = self._query._jsq.streamingQuery()
         self.mode: str = self._execution.outputMode().toString().lower()
 
@@ -61,22 +78,15 @@ class Query:
                 self._query.processAllAvailable()
         except StreamingQueryException as error:
             # What went wrong in the sink comes back wrapped in two stacks.
-            raise self._failure or error from None
+            raise self._sink.failure or error from None
         reports = [json.loads(each.json()) for each in self._query._jsq.recentProgress()]
         batches = [
             self._micro_batch(report)
             for report in reports
-            if report["batchId"] in self._unreported and "addBatch" in report["durationMs"]
+            if report["batchId"] in self._sink.unreported and "addBatch" in report["durationMs"]
         ]
-        assert not self._unreported, "Spark gave no progress report for a micro-batch"
+        assert not self._sink.unreported, "Spark gave no progress report for a micro-batch"
         return batches
-
-    def _collect(self, frame: Any, batch_id: int) -> None:
-        try:
-            self._unreported[batch_id] = tuple(plain(tuple(row)) for row in frame.collect())
-        except Exception as error:
-            self._failure = error
-            raise
 
     def _micro_batch(self, report: dict[str, Any]) -> MicroBatch:
         number, operators = report["batchId"], report["stateOperators"]
@@ -91,7 +101,7 @@ class Query:
             ),
             dropped=sum(operator["numRowsDroppedByWatermark"] for operator in operators),
             state_rows=sum(operator["numRowsTotal"] for operator in operators),
-            emitted=self._unreported.pop(number),
+            emitted=self._sink.unreported.pop(number),
         )
 
 
@@ -109,8 +119,13 @@ def _watermark(seconds: float) -> datetime | None:
 
 
 def _trigger_of(writer: Any) -> str:
-    """A writer has no public way to ask, and a started query would already be waiting on it."""
-    field = writer._jwrite.getClass().getDeclaredField("trigger")
-    field.setAccessible(True)
-    name: str = field.get(writer._jwrite).getClass().getSimpleName()
+    """Asked of the writer, since a started query would already be waiting on it."""
+    name: str = _field(writer, "trigger").get(writer._jwrite).getClass().getSimpleName()
     return name
+
+
+def _field(writer: Any, name: str) -> Any:
+    """A writer has no public way to read a setting, or to take one back."""
+    field = writer._jwrite.getClass().getDeclaredField(name)
+    field.setAccessible(True)
+    return field

@@ -13,6 +13,7 @@ from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 LOOPBACK = "127.0.0.1"
+_STATE_STORE = "org.apache.spark.sql.execution.streaming.state.StateStore"
 SETTINGS = {
     "spark.master": "local[1]",
     "spark.app.name": "straggler",
@@ -83,11 +84,13 @@ class Session:
         self.spark.conf.set("spark.sql.shuffle.partitions", "1")
 
     def reset(self) -> None:
-        """Leave no query, setting or view, as if the job's process had ended."""
+        """Leave no query, state, setting or view, as if the job's process had ended."""
         if self.stopped:
             return
         for query in self.spark.streams.active:
             query.stop()
+        # Spark would keep each stopped query's state in memory until its next maintenance.
+        getattr(self.spark._jvm, _STATE_STORE).stop()
         # A builder can put in settings that `spark.conf` would refuse to take out.
         settings, conf = self.spark.conf.getAll, self._state.conf()
         for name in settings.keys() - self._settings.keys():
