@@ -38,6 +38,8 @@ def spelt(value: Any) -> str:
         return f"{value:%H:%M:%S}" if value.second else f"{value:%H:%M}"
     if isinstance(value, tuple):
         return " ".join(map(spelt, value))
+    if isinstance(value, str) and (not value or value != value.strip()):
+        return repr(value)
     return "NULL" if value is None else str(value)
 
 
@@ -84,4 +86,4 @@ def timeline_of(
 
 
 def _told(events: Iterable[Event]) -> str:
-    return listed(f"{_SIDES[side]} {key} {spelt(moment(ts))}".strip() for key, ts, side in events)
+    return listed(f"{_SIDES[side]} {spelt((key, moment(ts)))}".strip() for key, ts, side in events)

@@ -10,7 +10,7 @@ from straggler.core.steps import Deliver, Row, Run, Step
 
 EPOCH = datetime(1970, 1, 1)
 DAY = datetime(2026, 3, 2)
-"""Every case falls on this day, so that a timeline can leave the date out."""
+"""Nearly every event falls on this day, for which a timeline leaves the date out."""
 
 
 class Feed(NamedTuple):

@@ -200,9 +200,17 @@ def timeline(steps: Sequence[Step], observations: Sequence[Observation]) -> Tabl
             told = [] if place or number == 2 else _told(every[number].deliveries)
             events = "\n".join([*told, read if batch["input_rows"] else "(no data)"])
             lines.append(report.batch_row(batch, events))
+        if number == 1 and _reads_too_much(every, seen):
+            lines.append(report.remark("(over the rate limit:\none file to a batch)"))
         if "refusal" in seen.tables:
             lines.append(report.remark("(refused)"))
     return Table(report.COLUMNS, tuple(lines))
+
+
+def _reads_too_much(every: Sequence[Turn], seen: Observation) -> bool:
+    longest = max(len(file.rows) for file in _files(every))
+    most = max((batch["input_rows"] for batch in report.micro_batches(seen)), default=0)
+    return _job(every[1]).file_by_file and most > longest
 
 
 def _told(files: Sequence[Deliver]) -> list[str]:

@@ -18,6 +18,33 @@ cases:
         run: {only_metrics: true}
         judged: true
 
+  - name: a window is emitted once, with its final count
+    steps:
+      - deliver:
+          payments:
+            - [a, 2026-03-02 10:01:00]
+            - [b, 2026-03-02 10:02:00]
+        run: {}
+        expect: {emitted: []}
+      - deliver:
+          payments:
+            - [a, 2026-03-02 10:03:00]
+        run: {}
+        expect: {emitted: []}
+      - deliver:
+          payments:
+            - [a, 2026-03-02 10:29:00]
+        run: {}
+        expect:
+          emitted:
+            - [2026-03-02 10:00:00, 2026-03-02 10:10:00, a, 2]
+            - [2026-03-02 10:00:00, 2026-03-02 10:10:00, b, 1]
+      - deliver:
+          payments:
+            - [a, 2026-03-02 10:31:00]
+        run: {}
+        expect: {emitted: []}
+
   - name: a payment five minutes behind is counted
     steps:
       - deliver:
@@ -55,33 +82,6 @@ cases:
           emitted:
             - [2026-03-02 10:00:00, 2026-03-02 10:10:00, a, 1]
 
-  - name: a window is emitted once, with its final count
-    steps:
-      - deliver:
-          payments:
-            - [a, 2026-03-02 10:01:00]
-            - [b, 2026-03-02 10:02:00]
-        run: {}
-        expect: {emitted: []}
-      - deliver:
-          payments:
-            - [a, 2026-03-02 10:03:00]
-        run: {}
-        expect: {emitted: []}
-      - deliver:
-          payments:
-            - [a, 2026-03-02 10:29:00]
-        run: {}
-        expect:
-          emitted:
-            - [2026-03-02 10:00:00, 2026-03-02 10:10:00, a, 2]
-            - [2026-03-02 10:00:00, 2026-03-02 10:10:00, b, 1]
-      - deliver:
-          payments:
-            - [a, 2026-03-02 10:31:00]
-        run: {}
-        expect: {emitted: []}
-
   - name: every payment counts, in the window that holds its time
     steps:
       - deliver:
@@ -91,6 +91,8 @@ cases:
             - [a, 2026-03-02 10:09:59]
             - [a, 2026-03-02 10:09:59]
             - [A, 2026-03-02 10:05:00]
+            - ["a ", 2026-03-02 10:05:00]
+            - ["", 2026-03-02 10:05:00]
             - [a, 2026-03-02 10:10:00]
             - [b, 2026-03-02 11:00:00]
         run: {}
@@ -99,6 +101,8 @@ cases:
             - [2026-03-02 09:50:00, 2026-03-02 10:00:00, a, 1]
             - [2026-03-02 10:00:00, 2026-03-02 10:10:00, a, 3]
             - [2026-03-02 10:00:00, 2026-03-02 10:10:00, A, 1]
+            - [2026-03-02 10:00:00, 2026-03-02 10:10:00, "a ", 1]
+            - [2026-03-02 10:00:00, 2026-03-02 10:10:00, "", 1]
             - [2026-03-02 10:10:00, 2026-03-02 10:20:00, a, 1]
 
   - name: a payment for an open window counts, however far behind
