@@ -62,3 +62,29 @@ run-intervals:
 stream-totals:
   ">= -> >, in and kept.batch_id >= newest.batch_id":
     A row of the same group and batch is an exact copy, so it replaces the kept row with itself.
+
+stream-watermark:
+  "0 -> 1, in watermark = 0":
+    Times are positive, so no window ends before 2 and a watermark of 1 closes none.
+  "0 -> -1, in watermark = 0":
+    Times are positive, so a watermark of -1 closes no window, like one of 0.
+
+stream-window:
+  "'5 minutes' -> '6 minutes', in marked = payments.withWatermark(\"paid_at\", \"5 minutes\")":
+    Any delay from 5 to 8 minutes meets the need.
+
+stream-dedup:
+  "'10 minutes' -> '11 minutes', in marked = payments.withWatermark(\"sent_at\", \"10 minutes\")":
+    Any delay from 10 to 15 minutes meets the need.
+
+stream-join:
+  "'2 minutes' -> '3 minutes', in shown = impressions.withWatermark(\"shown_at\", \"2 minutes\").alias(\"i\")":
+    Any delay from 2 to 10 minutes meets the need for impressions.
+  "'5 minutes' -> '6 minutes', in clicked = clicks.withWatermark(\"clicked_at\", \"5 minutes\").alias(\"c\")":
+    Any delay from 5 to 10 minutes meets the need for clicks.
+
+stream-restart:
+  "change == 'throttle' -> change >= 'throttle', in if change == \"throttle\":":
+    Every other change sorts before `throttle`.
+  "change == 'add_feed' -> change <= 'add_feed', in if change == \"add_feed\":":
+    Every other change sorts after `add_feed`.
