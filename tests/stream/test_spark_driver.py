@@ -141,7 +141,7 @@ MISTAKES = [
     ("s = rows.where(F.col('kye') > 1)\nreturn s", "`kye`"),
     ("s = rows.where('key ==== 1')\nreturn s", "PARSE_SYNTAX_ERROR"),
     ("s = rows.withWatermark('ts', '5m')\nreturn s", "digits and whole words"),
-    ("w = F.window('ts', '10 min')\nreturn rows.select(w)", "length of time"),
+    ("s = rows.select(F.window('ts', '10 min'))\nreturn s", "length of time"),
     ("s = rows.withWatermark('ts', 5)\nreturn s", "delayThreshold"),
     ("s = rows.writeStream.outputMode('final')\nreturn s", "final"),
     ("s = rows.limit('1')\nreturn s", "does not exist"),
