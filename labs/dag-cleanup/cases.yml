@@ -2,11 +2,30 @@ cases:
   - name: a good day is published, cleaned up after, and green
     steps:
       - deliver: &good
-          files: &good_file [[landing/2024-03-04.csv, "portfolio,amount\ncards,10.10\nretail,0.00\n"]]
-          balances: &before [&friday [2024-03-01, cards, 1.00], [2024-03-04, cards, 4.00]]
+          files: &good_file
+            - - landing/2024-03-04.csv
+              - "portfolio,amount\ncards,-0.10\ncards,-0.10\nretail,0.00\n"
+          balances: &before
+            - &friday [2024-03-01, cards, 1.00]
+            - &monday [2024-03-04, wealth, 4.00]
+            - &tuesday [2024-03-05, cards, 5.00]
       - run: {date: 2024-03-04, every_order: true, watch: true}
         expect: &published
-          balances: [*friday, [2024-03-04, cards, 10.10], [2024-03-04, retail, 0.00]]
+          balances:
+            - *friday
+            - [2024-03-04, cards, -0.10]
+            - [2024-03-04, cards, -0.10]
+            - [2024-03-04, retail, 0.00]
+            - *tuesday
+
+  - name: one row is enough, on however old a day
+    steps:
+      - deliver:
+          files: [[landing/2024-01-01.csv, "portfolio,amount\ncards,7654321.09\n"]]
+          balances: *before
+      - clock: 2024-03-08 09:00:00
+        run: {date: 2024-01-01}
+        expect: {balances: [[2024-01-01, cards, 7654321.09], *friday, *monday, *tuesday]}
 
   - name: a failed check is cleaned up after, and the run is red
     steps:
@@ -55,6 +74,15 @@ cases:
         may_fail: true
         expect: *unchanged
       - deliver: {files: *good_file}
+      - run: {date: 2024-03-04}
+        expect: *published
+
+  - name: a failed day does not hold up the next
+    steps:
+      - deliver: *good
+      - run: {date: 2024-03-03}
+        may_fail: true
+        expect: *unchanged
       - run: {date: 2024-03-04}
         expect: *published
 

@@ -30,6 +30,8 @@ ideas:
     assumption: Cleanup is needed only after a failure, or only after a success.
     cases:
       - a good day is published, cleaned up after, and green
+      - one row is enough, on however old a day
+      - a failed day does not hold up the next
       - a failed day can be put right and rerun
 stretch: >-
   Pass the lab a second way, with a watcher task. Then add a task that writes an alert when anything

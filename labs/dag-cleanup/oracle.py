@@ -13,12 +13,12 @@ from rules.dag_files import (
     some_time_after,
     with_day_replaced,
 )
-from rules.dag_runs import judge_runs, last_vars, only_parses, runs_of
+from rules.dag_runs import judge_runs, last_vars, only_parses, runs_of, states_of
 from rules.dag_timeline import timeline as timeline
 from straggler.core.cases import Expectation, Holds, Judged
 from straggler.core.records import Observation
 from straggler.core.results import Finding
-from straggler.core.steps import Deliver, Run, Step, input_rows
+from straggler.core.steps import Deliver, Row, Run, Step, input_rows
 
 TROUBLES = ["stage", "check", "publish", "blank", "empty"]
 
@@ -46,11 +46,15 @@ def expect(steps: Sequence[Step]) -> list[Expectation]:
             expectations.append(Judged())
             continue
         rows = read_file(before, f"landing/{given['date']}.csv") or []
-        failed = "fail" in given or not rows or any(row["amount"] is None for row in rows)
+        failed = "fail" in given or not _passes_check(rows)
         if not failed:
             balances = with_day_replaced(balances, given["date"], rows)
         expectations.append(Holds({"balances": balances}, may_fail=failed))
     return expectations
+
+
+def _passes_check(rows: Sequence[Row]) -> bool:
+    return bool(rows) and all(row["amount"] is not None for row in rows)
 
 
 def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | Finding | None:
@@ -60,6 +64,10 @@ def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | F
     for attempt in seen.returned["attempts"]:
         for table in attempt["other_tables"]:
             return f"The work table `{table}` is still there after the run."
+    for run in runs_of(seen) if "fail" not in given else []:
+        rows = read_file(steps, f"landing/{given['date']}.csv")
+        if rows is not None and not _passes_check(rows) and states_of(run, "check") == {"success"}:
+            return "`check` is green, although the file is empty or has a blank amount."
     for run in runs_of(seen) if given.get("watch") else []:
         staged = [each for each in run["tries"] if each["task"].rpartition(".")[2] == "stage"]
         if not any(each["other_tables"] for each in staged):

@@ -52,22 +52,24 @@ cases:
 
   - name: the folder and the least count come from the Variable
     steps:
-      - deliver: *monday
       - deliver:
           variables: [[feeds, '{"folder": "resent", "min_rows": 2}']]
           files:
-            - [resent/cards/2024-03-04.csv, "id,amount\nc5,1.00\nc6,1.00\n"]
-            - [resent/loans/2024-03-04.csv, "id,amount\nl5,2.00\nl6,2.00\n"]
-            - [resent/deposits/2024-03-04.csv, "id,amount\nd5,3.00\nd6,3.00\n"]
-      - run: {date: 2024-03-04}
+            - [inbox/cards/2024-01-01.csv, "id,amount\nc1,9.00\nc2,9.00\n"]
+            - [inbox/loans/2024-01-01.csv, "id,amount\nl1,9.00\nl2,9.00\n"]
+            - [inbox/deposits/2024-01-01.csv, "id,amount\nd1,9.00\nd2,9.00\n"]
+            - [resent/cards/2024-01-01.csv, "id,amount\nc5,7654321.09\nc6,0.00\n"]
+            - [resent/loans/2024-01-01.csv, "id,amount\nl5,2.00\nl6,2.00\n"]
+            - [resent/deposits/2024-01-01.csv, "id,amount\nd5,3.00\nd5,3.00\n"]
+      - run: {date: 2024-01-01}
         expect:
-          cards: [[c5, 1.00], [c6, 1.00]]
+          cards: [[c5, 7654321.09], [c6, 0.00]]
           loans: [[l5, 2.00], [l6, 2.00]]
-          deposits: [[d5, 3.00], [d6, 3.00]]
+          deposits: [[d5, 3.00], [d5, 3.00]]
           facts:
-            - [2024-03-04, cards, 2, 2.00]
-            - [2024-03-04, loans, 2, 4.00]
-            - [2024-03-04, deposits, 2, 6.00]
+            - [2024-01-01, cards, 2, 7654321.09]
+            - [2024-01-01, loans, 2, 4.00]
+            - [2024-01-01, deposits, 2, 6.00]
 
   - name: any one feed that is a row short stops the facts, and no other load
     steps:
@@ -102,3 +104,12 @@ cases:
       - run: {date: 2024-03-05}
         may_fail: true
         expect: {cards: [[c3, 1.00]], loans: [[l3, 2.00]], facts: *monday_facts}
+
+  - name: a failed day does not hold up the next
+    steps:
+      - deliver: *monday
+      - run: {date: 2024-03-03}
+        may_fail: true
+        expect: {facts: []}
+      - run: {date: 2024-03-04}
+        expect: *loaded

@@ -34,7 +34,7 @@ ideas:
       - a missing file fails the run, and stops no other load
   - name: A run has its own date
     assumption: A run always happens on the day that it is for.
-    cases: [an old run reads and writes its own day]
+    cases: [an old run reads and writes its own day, a failed day does not hold up the next]
   - name: Settings are read when a task starts
     assumption: A Variable is a constant, to copy or to read at the top of the file.
     cases:

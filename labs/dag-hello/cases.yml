@@ -50,7 +50,17 @@ cases:
       - clock: 2024-03-04 06:00:30
         run: {due: true, fail: say_goodbye}
         may_fail: true
-        expect: {greetings: [[2024-03-04, hello]]}
+        expect: {greetings: [&monday [2024-03-04, hello]]}
       - clock: 2024-03-05 06:00:30
         run: {due: true}
-        expect: {greetings: [[2024-03-04, hello], [2024-03-05, hello], [2024-03-05, goodbye]]}
+        expect: {greetings: [*monday, [2024-03-05, hello], [2024-03-05, goodbye]]}
+
+  - name: after three failed days, the fourth still runs
+    steps:
+      - clock: 2024-03-06 06:00:30
+        run: {due: true, fail: say_hello}
+        may_fail: true
+        expect: {greetings: []}
+      - clock: 2024-03-07 06:00:30
+        run: {due: true}
+        expect: {greetings: [[2024-03-07, hello], [2024-03-07, goodbye]]}

@@ -30,6 +30,7 @@ ideas:
     cases:
       - no goodbye is said when the hello fails
       - a failed goodbye leaves the hello, and does not hold up the next day
+      - after three failed days, the fourth still runs
 stretch: >-
   Write the same schedule with CronDataIntervalTimetable, so that it still fires on the same
   mornings. What must the start date be, and which macro now gives the day?

@@ -54,6 +54,9 @@ def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | F
             which = f"Run number {number + 1}" if number else "The first run"
             actual = f"it fires at {fires:%Y-%m-%d %H:%M}" if fires else "there is none"
             return f"{which} should fire at {due:%Y-%m-%d %H:%M} UTC, but {actual}."
+    for task, day in seen.returned["end_dates"].items() if wanted else []:
+        if task.rpartition(".")[2] in WORDS:
+            return f"`{task}` never runs after {day}, because of an `end_date`."
     return judge_runs(given, expect(steps)[-1], seen)
 
 

@@ -47,13 +47,13 @@ cases:
     steps:
       - deliver:
           files:
-            - *monday_file
-            - - landing/2024-03-05.csv
-              - "movement_id,portfolio,amount\nm1,cards,10.10\nm1,cards,10.10\n"
-      - run: {date: 2024-03-04}
-        expect: *monday
-      - run: {date: 2024-03-05}
-        expect: {movements: [*m1, *m2, &again [2024-03-05, m1, cards, 10.10], *again]}
+            - [landing/2024-01-01.csv, "movement_id,portfolio,amount\nm1,cards,7654321.09\n"]
+            - - landing/2025-01-01.csv
+              - "movement_id,portfolio,amount\nm1,cards,0.00\nm1,cards,0.00\n"
+      - run: {date: 2024-01-01}
+        expect: {movements: [&first [2024-01-01, m1, cards, 7654321.09]]}
+      - run: {date: 2025-01-01}
+        expect: {movements: [*first, &again [2025-01-01, m1, cards, 0.00], *again]}
 
   - name: clearing any one task of an old run changes nothing
     steps:
@@ -82,6 +82,9 @@ cases:
       - run: {date: 2024-03-04}
         may_fail: true
         expect: *monday
+      - deliver: {files: [*tuesday_file]}
+      - run: {date: 2024-03-05}
+        expect: *two_days
 
   - name: parsing the file does no work
     steps:

@@ -7,7 +7,8 @@ cases:
               - |
                 business_date,movement_id,portfolio,amount
                 2024-03-04,m1,cards,10.10
-                2024-03-05,m3,cards,7.00
+                2024-03-05,m3,cards,7654321.09
+                2024-03-05,m5,wealth,0.00
                 2024-03-04,m2,cards,0.20
                 2024-03-05,m4,retail,-3.50
                 2024-03-05,m4,retail,-3.50
@@ -28,10 +29,14 @@ cases:
       - run: {date: 2024-03-05}
         expect: &tuesday
           staged: &tuesday_rows
-            - [2024-03-05, m3, cards, 7.00]
+            - [2024-03-05, m3, cards, 7654321.09]
+            - [2024-03-05, m5, wealth, 0.00]
             - [2024-03-05, m4, retail, -3.50]
             - [2024-03-05, m4, retail, -3.50]
-          totals: [[2024-03-05, cards, 7.00], [2024-03-05, retail, -7.00]]
+          totals:
+            - [2024-03-05, cards, 7654321.09]
+            - [2024-03-05, retail, -7.00]
+            - [2024-03-05, wealth, 0.00]
       - run: {date: 2024-03-04}
         expect: *monday
       - deliver:
@@ -46,6 +51,8 @@ cases:
   - name: a day without movements leaves both tables empty
     steps:
       - deliver: {files: *export}
+      - run: {date: 2024-01-01}
+        expect: {staged: [], totals: []}
       - run: {date: 2024-03-04}
         expect: *monday
       - run: {date: 2024-03-06}
@@ -92,3 +99,6 @@ cases:
       - run: {date: 2024-03-04}
         may_fail: true
         expect: *monday
+      - deliver: {files: *export}
+      - run: {date: 2024-03-06}
+        expect: {staged: [], totals: []}

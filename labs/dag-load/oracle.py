@@ -13,7 +13,7 @@ from rules.dag_files import (
     some_days,
     some_time_after,
 )
-from rules.dag_runs import judge_runs, last_vars, only_parses, runs_of
+from rules.dag_runs import judge_runs, last_vars, only_parses, runs_of, states_of
 from rules.dag_timeline import timeline as timeline
 from straggler.core.cases import Expectation, Holds, Judged
 from straggler.core.records import Observation
@@ -77,12 +77,15 @@ def _total(day: date, portfolio: str, rows: Sequence[Row]) -> Row:
 
 def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | Finding | None:
     seen = observations[-1]
-    files = seen.returned["attempts"][0]["other_files"]
-    found = judge_runs(last_vars(steps), expect(steps)[-1], seen)
-    if found or not any(run["state"] == "success" for run in runs_of(seen)):
+    given, files = last_vars(steps), seen.returned["attempts"][0]["other_files"]
+    if found := judge_runs(given, expect(steps)[-1], seen):
         return found
-    if not any(path.startswith("extracts/") for path in files):
-        return "There is no file in $DATA/extracts/, where `extract` should leave its copy."
+    has_source = "clear" in given or read_file(steps, EXPORT) is not None
+    for run in runs_of(seen):
+        if run["state"] == "success" and not any(path.startswith("extracts/") for path in files):
+            return "There is no file in $DATA/extracts/, where `extract` should leave its copy."
+        if not has_source and states_of(run, "extract") == {"success"}:
+            return "`extract` is green, although the export is missing. It should fail."
     return None
 
 

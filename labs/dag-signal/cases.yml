@@ -2,11 +2,16 @@ cases:
   - name: yesterday's signal does not satisfy today's sensor
     steps:
       - deliver:
-          files: [[signals/2024-03-04.done, ""]]
-          positions: [[2024-03-04, cards, 10.00], [2024-03-05, cards, 1.00]]
+          files: [[signals/2024-03-04.done, ""], [signals/2024-03-06.done, ""]]
+          positions: &three_days
+            [[2024-03-04, cards, 10.00], [2024-03-05, cards, 1.00], [2024-03-06, cards, 6.00]]
       - run: {dag: send_report, date: 2024-03-05}
         may_fail: true
-        expect: {signals: [&monday_signal [signals/2024-03-04.done]], reports: []}
+        expect:
+          signals: &around [&monday_signal [signals/2024-03-04.done], [signals/2024-03-06.done]]
+          reports: []
+      - run: {dag: send_report, date: 2024-03-06}
+        expect: {positions: *three_days, signals: *around, reports: [[2024-03-06, 6.00]]}
 
   - name: a good day is loaded, signalled and reported
     steps:
@@ -41,25 +46,30 @@ cases:
   - name: an old day is reported on its own signal, whoever wrote it
     steps:
       - deliver:
-          files: [[signals/2024-03-04.done, ""], [signals/2024-03-05.done, ""]]
-          positions: &two_days [[2024-03-04, cards, 10.00], [2024-03-05, cards, 1.00]]
+          files: [[signals/2024-01-01.done, ""], [signals/2024-03-05.done, ""]]
+          positions: &two_days
+            - [2024-01-01, cards, 7654321.09]
+            - [2024-03-05, cards, -1.00]
+            - [2024-03-05, cards, -1.00]
+          reports: [&february [2024-02-01, 2.00]]
       - clock: 2024-03-09 09:00:00
         run: {dag: send_report, date: 2024-03-05}
         expect:
           positions: *two_days
-          signals: &both [*monday_signal, &tuesday_signal [signals/2024-03-05.done]]
-          reports: [[2024-03-05, 1.00]]
-      - run: {dag: send_report, date: 2024-03-04}
+          signals: &theirs [[signals/2024-01-01.done], &tuesday_signal [signals/2024-03-05.done]]
+          reports: [*february, [2024-03-05, -2.00]]
+      - run: {dag: send_report, date: 2024-01-01}
         expect:
           positions: *two_days
-          signals: *both
-          reports: [[2024-03-04, 10.00], [2024-03-05, 1.00]]
+          signals: *theirs
+          reports: [[2024-01-01, 7654321.09], *february, [2024-03-05, -2.00]]
 
   - name: a day that fails a check is never signalled, even for a moment
     steps:
       - deliver:
           files:
             - *monday_file
+            - [landing/2024-01-01.csv, "portfolio,amount\ncards,1.00\ncards,1.00\n"]
             - [landing/2024-03-05.csv, "portfolio,amount\n"]
             - [landing/2024-03-06.csv, "portfolio,amount\ncards,1.00\nretail,\n"]
             - [landing/2024-03-07.csv, "portfolio,amount\ncards,7.00\n"]
@@ -72,7 +82,9 @@ cases:
         may_fail: true
         expect: *only_monday
       - run: {dag: publish_positions, date: 2024-03-07}
-        expect: {signals: [*monday_signal, [signals/2024-03-07.done]], reports: []}
+        expect: {signals: [*monday_signal, &thursday_signal [signals/2024-03-07.done]], reports: []}
+      - run: {dag: publish_positions, date: 2024-01-01}
+        expect: {signals: [[signals/2024-01-01.done], *monday_signal, *thursday_signal], reports: []}
 
   - name: a rerun that fails takes its old signal back
     steps:
@@ -86,7 +98,7 @@ cases:
             - [2024-03-04, retail, -0.20]
             - [2024-03-04, wealth, 0.00]
             - [2024-03-05, cards, 1.00]
-          signals: *both
+          signals: [*monday_signal, *tuesday_signal]
           reports: []
       - deliver: {files: [[landing/2024-03-04.csv, "portfolio,amount\ncards,\n"]]}
       - run: {dag: publish_positions, date: 2024-03-04, every_order: true, watch: true}
@@ -95,7 +107,7 @@ cases:
       - drop: files
       - run: {dag: publish_positions, date: 2024-03-05}
         may_fail: true
-        expect: &nothing {signals: [], reports: []}
+        expect: {signals: [], reports: []}
 
   - name: the report waits for a publisher that is late
     steps:
@@ -117,10 +129,10 @@ cases:
 
   - name: rows without a signal are not reported, and the wait ends in failure
     steps:
-      - deliver: {files: [*monday_file], positions: *monday_rows}
+      - deliver: {files: [*monday_file], positions: *monday_rows, reports: [[2024-03-04, 5.00]]}
       - run: {dag: send_report, date: 2024-03-04}
         may_fail: true
-        expect: *nothing
+        expect: {signals: [], reports: [[2024-03-04, 5.00]]}
 
   - name: parsing the file does no work
     steps:

@@ -10,13 +10,14 @@ settings:
 inputs:
   files: {path: varchar, text: varchar}
   positions: &positions {business_date: date, portfolio: varchar, amount: "decimal(18,2)"}
+  reports: &reports {business_date: date, total: "decimal(18,2)"}
 outputs:
   positions:
     columns: *positions
   signals:
     columns: {path: varchar}
   reports:
-    columns: {business_date: date, total: "decimal(18,2)"}
+    columns: *reports
     key: [business_date]
 generated: 2
 starter_fails: yesterday's signal does not satisfy today's sensor

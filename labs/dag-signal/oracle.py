@@ -1,6 +1,7 @@
 """Cases for dag-signal. A day is signalled when the last file that was run for it was good."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import date
 from random import Random
 from typing import Any
@@ -21,8 +22,10 @@ from straggler.core.cases import Expectation, Holds, Judged
 from straggler.core.records import Observation
 from straggler.core.results import Finding
 from straggler.core.steps import Deliver, Row, Run, Step, input_rows
+from straggler.core.tables import Table
 
 PUBLISHER, REPORTER = "publish_positions", "send_report"
+POSITION = ["business_date", "portfolio", "amount"]
 SHORTEST_WAIT, LONGEST_WAIT = 60, 180
 LONGEST_PAUSE = 30
 """Minutes. A sensor notices its timeout only at its next look."""
@@ -54,15 +57,18 @@ def generate(rng: Random, pool: Random) -> list[Step]:
 
 
 def expect(steps: Sequence[Step]) -> list[Expectation]:
-    """A failed run may or may not have loaded its rows, so `positions` is then left out."""
-    expectations: list[Expectation] = []
+    return [expectation for expectation, _, _ in _follow(steps)]
+
+
+def _follow(steps: Sequence[Step]) -> Iterator[tuple[Expectation, list[Row], set[date]]]:
+    """With each run's expectation, the positions, and the days whose rows may be old or new."""
     positions = input_rows(steps, "positions") or []
+    reports = input_rows(steps, "reports") or []
     signals = set(_delivered_signals(steps))
-    reports: list[Row] = []
     doubted: set[date] = set()
     for given, before in each_run(steps):
         if only_parses(given):
-            expectations.append(Judged())
+            yield Judged(), positions, doubted
             continue
         day = given["date"]
         if given["dag"] == PUBLISHER or "meanwhile" in given:
@@ -78,8 +84,7 @@ def expect(steps: Sequence[Step]) -> list[Expectation]:
             reports = with_day_replaced(reports, day, [{"total": total}])
         tables = {"reports": reports, "signals": [{"path": path} for path in sorted(signals)]}
         known = {} if doubted or failed else {"positions": positions}
-        expectations.append(Holds(tables | known, may_fail=failed))
-    return expectations
+        yield Holds(tables | known, may_fail=failed), positions, doubted
 
 
 def _signal(day: date) -> str:
@@ -97,8 +102,12 @@ def _passes_checks(rows: Sequence[Row]) -> bool:
 
 def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | Finding | None:
     given, seen = last_vars(steps), observations[-1]
-    if found := judge_runs(given, expect(steps)[-1], seen):
+    *_, (expected, positions, doubted) = _follow(steps)
+    if found := judge_runs(given, expected, seen):
         return found
+    for attempt in [] if only_parses(given) else seen.returned["attempts"]:
+        if fault := _harmed_day(positions, attempt["tables"]["positions"], doubted):
+            return fault
     for run in runs_of(seen):
         if given.get("watch") and (fault := _false_signal(run)):
             return fault
@@ -106,12 +115,38 @@ def judge(steps: Sequence[Step], observations: Sequence[Observation]) -> str | F
             unnoticed = run["minutes"] - given["meanwhile"]["minutes"]
             if unnoticed > LONGEST_PAUSE + 1:
                 return f"The signal was there for {unnoticed} minutes before it was noticed."
-        in_time = SHORTEST_WAIT <= run["minutes"] < LONGEST_WAIT + LONGEST_PAUSE
-        if run["dag"] == REPORTER and run["state"] == "failed" and not in_time:
-            return (
-                f"The report failed after {run['minutes']} minutes. It should wait for the "
-                "signal for one to three hours."
-            )
+        if run["dag"] == REPORTER and run["state"] == "failed" and (fault := _bad_wait(run)):
+            return fault
+    return None
+
+
+def _harmed_day(wanted: Sequence[Row], found: Table | None, doubted: set[date]) -> str | None:
+    """A failed run's own rows may be the old or the new, but every other day's are known."""
+
+    def counted(rows: Sequence[Row]) -> Counter[tuple[Any, ...]]:
+        sure = (row for row in rows if row.get("business_date") not in doubted)
+        return Counter(tuple(map(row.get, POSITION)) for row in sure)
+
+    want, got = counted(wanted), counted(found.dicts() if found else [])
+    for day, *_ in (want - got) + (got - want):
+        return f"The rows for {day} in `positions` are not the ones that were published."
+    return None
+
+
+def _bad_wait(run: Any) -> str | None:
+    timeouts = [each["timeout"] or 0 for each in run["tries"] if each["state"] == "failed"]
+    # Only a sensor that was due to give up in time is allowed that one look more.
+    grace = 1 if max(timeouts, default=0) > LONGEST_WAIT * 60 else LONGEST_PAUSE
+    if not SHORTEST_WAIT <= run["minutes"] < LONGEST_WAIT + grace:
+        return (
+            f"The report failed after {run['minutes']} minutes. It should wait for the "
+            "signal for one to three hours."
+        )
+    if run["longest_pause"] > LONGEST_PAUSE:
+        return (
+            f"The report went {run['longest_pause']} minutes without looking for the signal. "
+            "It should look at least every half hour."
+        )
     return None
 
 
@@ -132,6 +167,7 @@ def allows(steps: Sequence[Step]) -> bool:
     """Rows and signals that no DAG wrote are there from the start."""
     return all(
         input_rows(before, "positions") == input_rows(steps, "positions")
+        and input_rows(before, "reports") == input_rows(steps, "reports")
         and _delivered_signals(before) == _delivered_signals(steps)
         for _, before in each_run(steps)
     )

@@ -24,6 +24,15 @@ def runs_of(seen: Observation) -> list[Any]:
     return [run for attempt in seen.returned["attempts"] for run in attempt["runs"]]
 
 
+def states_of(run: Any, task: str) -> set[str]:
+    """How the task that the contract names ended, in whatever group it is, mapped or not."""
+    return {
+        state
+        for name, state in run["states"].items()
+        if name.partition("[")[0].rpartition(".")[2] == task
+    }
+
+
 def judge_runs(given: Row, expected: Expectation, seen: Observation) -> Finding | None:
     """In these labs `may_fail` means must fail, unless single tasks are being cleared."""
     if only_parses(given):
@@ -67,7 +76,12 @@ def _not_failed(run: Any) -> Finding | None:
     if run["state"] != "success":
         fault = f"it had still not ended after {run['minutes'] // 60} hours"
     elif failed:
-        fault = f"it is green, although `{failed[0]}` failed. Only its leaves decide a run's state"
+        fault = (
+            f"it is green, although `{failed[0]}` failed. Only its leaves decide a run's state: "
+            "the tasks with nothing after them, teardowns aside"
+        )
+    elif "skipped" in run["states"].values():
+        fault = "it is green. A skipped task is not a failed one"
     else:
         fault = "it is green"
     return Finding(Verdict.FAIL, f"The run for {run['date']} should fail, but {fault}.")

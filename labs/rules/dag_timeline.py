@@ -56,14 +56,14 @@ def _asked(given: Row) -> Iterator[str]:
     if "fail" in given:
         yield f"the grader makes `{given['fail']}` fail"
     if meanwhile := given.get("meanwhile"):
-        yield f"{meanwhile['dag']} starts {meanwhile['minutes']} minutes late"
+        yield f"{meanwhile['dag']} starts in minute {meanwhile['minutes']} of the wait"
 
 
 def _outcome(given: Row, seen: Observation, in_full: bool) -> Iterator[str]:
     first, *others = seen.returned["attempts"]
     unlike = [each for each in others if in_full and _differ(first, each)]
     if given.get("due") and not first["runs"]:
-        yield "no run is due"
+        yield "the DAG is paused" if seen.returned["paused"] else "no run is due"
     for number, attempt in enumerate([first, *unlike[:1]]):
         if attempt["cleared"]:
             yield "or " * bool(number) + f"`{attempt['cleared']}` is cleared, and all after it"
@@ -77,10 +77,15 @@ def _outcome(given: Row, seen: Observation, in_full: bool) -> Iterator[str]:
 
 
 def _differ(first: Any, other: Any) -> bool:
-    if first["problem"] != other["problem"] or first["other_tables"] != other["other_tables"]:
+    if _faults(first) != _faults(other) or first["other_tables"] != other["other_tables"]:
         return True
     pairs = zip(first["tables"].values(), other["tables"].values(), strict=True)
     return any(compare(a, b) if a and b else a != b for a, b in pairs)
+
+
+def _faults(attempt: Any) -> set[tuple[str, str]]:
+    states = (each for run in attempt["runs"] for each in run["states"].items())
+    return {(name, state) for name, state in states if state != "success"}
 
 
 def _tasks(run: Any) -> Iterator[str]:

@@ -158,6 +158,22 @@ def test_unconnected_tasks_are_tried_both_ways_round_from_the_same_state(perform
     assert [notes(record, 0), notes(record, 1)] == [["-", "b", "a"], ["-", "a", "b"]]
 
 
+@pytest.mark.parametrize(("wanted", "blamed"), [("made", True), ("never", False)])
+def test_a_missing_arrow_is_suggested_only_if_another_order_helps(perform, wanted, blamed):
+    body = f"""
+    task(lambda: (DATA / "made").touch(), task_id="make")()
+    task(lambda: (DATA / "{wanted}").read_text(), task_id="read")()
+    """
+    problem = attempts(perform(body, Run({"date": DAY, "every_order": True})))[0]["problem"]
+    assert "`read` failed" in problem.message
+    assert ("after `make`" in problem.message) == blamed
+
+
+def test_a_task_function_that_is_never_called_is_explained(perform):
+    record = perform("task(print, task_id='a') >> task(print, task_id='b')()")
+    assert "when it is called" in record.cut_short.message
+
+
 def test_clearing_a_task_reruns_it_and_those_after_it(perform):
     body = "task(note, task_id='a')('a') >> task(note, task_id='b')('b')"
     record = perform(body, RUN, Run({"date": DAY, "clear": "each"}))
@@ -199,6 +215,16 @@ def test_a_sensor_sees_what_another_dag_writes_before_its_timeout(perform, mode,
     run = last_run(perform(body, Run({"date": DAY, "meanwhile": {"dag": "other", "minutes": 55}})))
     assert run["state"] == state
     assert min(timeout, 55) <= run["minutes"] <= timeout + 2
+
+
+def test_a_runs_longest_pause_is_recorded(perform):
+    body = "task(lambda: [time.sleep(60 * each) for each in (5, 40, 10)], task_id='nap')()"
+    assert last_run(perform(body))["longest_pause"] in (39, 40)
+
+
+def test_a_day_can_be_run_by_hand_when_the_start_date_is_late_in_it(perform):
+    body = "task(lambda ds=None: note(ds), task_id='tell', start_date=datetime(2024, 1, 1, 9))()"
+    assert notes(perform(body, Run({"date": date(2024, 1, 1)}))) == ["2024-01-01"]
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ class Clock:
         self._alarm: tuple[datetime, Callable[[], None]] | None = None
         self._fault: Exception | None = None
         self.deadline = datetime.max.replace(tzinfo=UTC)
+        self.waits: list[timedelta] = []
 
     @classmethod
     @contextmanager
@@ -56,6 +57,7 @@ class Clock:
             raise self._fault
 
     def wait_until(self, moment: datetime) -> None:
+        self.waits.append(moment - self.now())
         if self._alarm and self._alarm[0] <= moment:
             (due, action), self._alarm = self._alarm, None
             self._skip_to(due)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from unittest.mock import patch
 
+from airflow.sdk import BaseSensorOperator
 from airflow.sdk.api.datamodels._generated import TaskInstance
 from airflow.sdk.execution_time import task_runner
 from airflow.sdk.execution_time.supervisor import InProcessTestSupervisor, run_task_in_process
@@ -68,9 +69,8 @@ class Executor:
             problem = self._file.problem(result.error)
             made_at = parsed.lines.get((instance.dag_id, instance.task_id))
             problem = replace(problem, line=problem.line or made_at)
-        return Ended(
-            result.state.value, problem, result.msg, getattr(result.ti.task, "timeout", None)
-        )
+        timeout = result.ti.task.timeout if isinstance(result.ti.task, BaseSensorOperator) else None
+        return Ended(result.state.value, problem, result.msg, timeout)
 
     def poll_trigger(self, instance: Any, request: Any) -> Any:
         """Its event, or the seconds for which it would sleep. Any trigger may be started anew."""

@@ -17,6 +17,7 @@ from airflow.sdk.definitions._internal.contextmanager import DagContext, TaskGro
 from airflow.serialization.serialized_objects import DagSerialization
 
 from straggler.core.records import Problem
+from straggler.drivers.airflow.explaining import with_advice
 from straggler.drivers.airflow.storage import Storage
 from straggler.drivers.airflow.watching import answer_line, noting_work
 from straggler.drivers.protocol import CutShort
@@ -110,7 +111,7 @@ class DagFile:
     def _unusable(self, error: BaseException, worked: bool) -> CutShort:
         problem = self.problem(error)
         advice = "\nThe file does work while it is parsed. Move that into a task." * worked
-        message = f"Airflow cannot load the file. {problem.message}{advice}"
+        message = f"Airflow cannot load the file. {with_advice(problem.message)}{advice}"
         return CutShort(Problem(message, problem.line))
 
     def _require_ids(self, dags: Mapping[str, Any]) -> None:

@@ -9,15 +9,23 @@ from typing import Any
 
 from airflow.dag_processing.dagbag import sync_bag_to_db
 
-from straggler.core.records import Observation, Problem
+from straggler.core.records import Observation
 from straggler.core.steps import Deliver, Drop, Replace, Run, SetClock, Step
 from straggler.drivers.airflow.clock import Clock
 from straggler.drivers.airflow.execution import Executor
+from straggler.drivers.airflow.explaining import why_not_green, with_order_blamed
 from straggler.drivers.airflow.home import BUNDLE, Home
 from straggler.drivers.airflow.hook import register_hook
 from straggler.drivers.airflow.orders import telling_orders
 from straggler.drivers.airflow.parsing import DagFile, own_name
-from straggler.drivers.airflow.runs import open_run, run_for_day, scheduled
+from straggler.drivers.airflow.runs import (
+    end_dates,
+    is_paused,
+    open_run,
+    run_for_day,
+    scheduled,
+    switch_on_all,
+)
 from straggler.drivers.airflow.scheduling import Conditions, Scheduler, ancestors_of
 from straggler.drivers.airflow.spec import DagSpec
 from straggler.drivers.airflow.storage import Storage, copy_folder
@@ -65,15 +73,22 @@ class _Performance:
             dag = self._file.for_scheduler(parsed.dag(given.get("dag", self._first_dag)))
             if not (only_parsing or self._registered):
                 sync_bag_to_db(parsed.bag, BUNDLE, None)
+                switch_on_all()
                 self._registered = True
         upcoming = islice(scheduled(dag), given.get("upcoming", 0))
         fires = [datetime.fromtimestamp(each.run_after.timestamp(), UTC) for each in upcoming]
-        attempts = list(self._attempts(dag, given))
+        attempts = with_order_blamed(list(self._attempts(dag, given)))
         return Observation(
             problem=attempts[0]["problem"],
             tables=attempts[0]["tables"],
             changed_inputs=self.storage.changed_files(),
-            returned={"parsing": parsed.work, "upcoming": fires, "attempts": attempts},
+            returned={
+                "parsing": parsed.work,
+                "upcoming": fires,
+                "end_dates": end_dates(dag),
+                "paused": self._registered and is_paused(dag),
+                "attempts": attempts,
+            },
         )
 
     def _attempts(self, dag: Any, given: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
@@ -102,7 +117,7 @@ class _Performance:
     def _wanted_runs(self, dag: Any, given: Mapping[str, Any]) -> list[Any]:
         if "date" in given:
             return [run_for_day(dag, given["date"])]
-        if not given.get("due"):
+        if not given.get("due") or is_paused(dag):
             return []
         now, coming = self._clock.now(), scheduled(dag, self._last_scheduled.get(dag.dag_id))
         due = list(islice(takewhile(lambda each: each.run_after <= now, coming), MOST_RUNS_DUE))
@@ -135,7 +150,7 @@ class _Performance:
             "cleared": cleared,
             "runs": runs,
             "meanwhile": others,
-            "problem": next(filter(None, map(_why_not_green, runs)), None),
+            "problem": next(filter(None, map(why_not_green, runs)), None),
             **self.storage.contents(),
         }
 
@@ -153,24 +168,3 @@ class _Performance:
         self.storage.prepare(self._clock.now())
         key = open_run(dag, info, self._clock.now(), cleared)
         return Scheduler(dag, key, conditions, self._executor, self._clock).finish()
-
-
-def _why_not_green(run: Mapping[str, Any]) -> Problem | None:
-    subject = f"The run of `{run['dag']}` for {run['date']}"
-    if not run["states"]:
-        return Problem(f"{subject} has no tasks. Is it outside the start and end dates?")
-    if run["state"] == "success":
-        return None
-    if run["state"] == "running":
-        return Problem(f"{subject} had still not ended after {run['minutes'] // 60} hours.")
-    for place, tried in enumerate(run["tries"]):
-        if tried["state"] == "failed" and tried["problem"]:
-            later = [
-                each["name"]
-                for each in run["tries"][place + 1 :]
-                if tried["task"] not in {each["task"], *run["ancestors"][each["task"]]}
-            ]
-            early = f" It ran before `{later[0]}`, which it does not wait for." if later else ""
-            message = f"The task `{tried['name']}` failed.{early}\n{tried['problem'].message}"
-            return Problem(message, tried["problem"].line)
-    return Problem(f"{subject} failed: it ran out of time, or none of its tasks could start.")

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, time
 from itertools import islice
 from typing import Any
 
+from airflow.models.dag import DagModel
 from airflow.models.dagrun import DagRun
 from airflow.timetables.base import DagRunInfo
 from airflow.utils.session import create_session
@@ -19,12 +20,30 @@ def scheduled(dag: Any, last: Any = None) -> Iterator[Any]:
 
 
 def run_for_day(dag: Any, day: date) -> Any:
-    """The timetable's run whose logical date is on that day, or else one at its midnight."""
+    """The timetable's run whose logical date is on that day, or else the earliest by hand."""
     first, last = (datetime.combine(day, moment, UTC) for moment in (time.min, time.max))
+    starts = [task.start_date for task in dag.tasks if task.start_date and task.start_date <= last]
+    first = max([first, *starts])
     for run in islice(dag.iter_dagrun_infos_between(first, last), 1):
         if run.logical_date and run.logical_date.astimezone(UTC).date() == day:
             return run
     return DagRunInfo.exact(first)
+
+
+def end_dates(dag: Any) -> dict[str, date]:
+    """The last day of each task that has one, its own or its DAG's."""
+    return {task.task_id: task.end_date.date() for task in dag.tasks if task.end_date}
+
+
+def is_paused(dag: Any) -> bool:
+    """Airflow pauses a DAG itself, after `max_consecutive_failed_dag_runs`."""
+    with create_session() as session:
+        return bool(session.get(DagModel, dag.dag_id).is_paused)
+
+
+def switch_on_all() -> None:
+    with create_session() as session:
+        session.query(DagModel).update({"is_paused": False})
 
 
 def open_run(dag: Any, info: Any, now: datetime, clearing: str | None = None) -> int:

@@ -55,7 +55,7 @@ class Scheduler:
     def finish(self) -> dict[str, Any]:
         """What happened, as plain data."""
         timeout = self._dag.dagrun_timeout
-        outer = self._clock.deadline
+        outer, earlier_waits = self._clock.deadline, len(self._clock.waits)
         deadline = self._clock.deadline = self._started + min(PATIENCE, timeout or PATIENCE)
         while True:
             run, instances, ready = self._decide()
@@ -73,7 +73,13 @@ class Scheduler:
             "date": run.logical_date.astimezone(UTC).date(),
             "state": state,
             "minutes": (self._clock.now() - self._started) // MINUTE,
+            "longest_pause": max([timedelta(), *self._clock.waits[earlier_waits:]]) // MINUTE,
             "states": {_name(each): str(each.state or "none") for each in instances},
+            "held": [
+                each.task_id
+                for each in instances
+                if not each.state and self._dag.get_task(each.task_id).depends_on_past
+            ],
             "ancestors": self._ancestors,
             "tries": self._tries,
         }
@@ -130,6 +136,7 @@ class Scheduler:
                     "name": name,
                     "state": ended.state,
                     "problem": ended.problem,
+                    "timeout": ended.timeout,
                     **self._conditions.watch(),
                 }
             )

@@ -17,17 +17,11 @@ from straggler.core.tables import Table
 from straggler.drivers.airflow.hook import CONNECTION_TYPE, connect
 from straggler.drivers.airflow.spec import DagSpec
 from straggler.drivers.protocol import CutShort
-from straggler.drivers.sql_text import column_list, literal, quoted
+from straggler.drivers.sql_text import clock_macros, column_list, quoted
 
 FILES, VARIABLES = "files", "variables"
 """The two inputs that are not tables."""
 MOST_ROWS_READ = 10_000
-# Macros with these names shadow the built-in functions, and the keywords that stand for them.
-_CLOCK_MACROS = {
-    "timestamptz": ["now", "get_current_timestamp", "transaction_timestamp"],
-    "timestamp": ["current_localtimestamp"],
-    "date": ["current_date", "today"],
-}
 
 
 class Storage:
@@ -77,11 +71,7 @@ class Storage:
 
     def prepare(self, now: datetime) -> None:
         """Write the waiting rows, and set SQL's clock. Opening the file is most of the cost."""
-        clock = "".join(
-            f"create or replace macro {quoted(name)}() as {literal(now)}::timestamptz::{kind};"
-            for kind, names in _CLOCK_MACROS.items()
-            for name in names
-        )
+        clock = clock_macros(now.replace(tzinfo=None))
         with self._opened() as warehouse:
             warehouse.begin()
             for sql, parameters in [*self._pending, (clock, [])]:

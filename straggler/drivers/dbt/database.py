@@ -12,7 +12,7 @@ from typing import Any
 import duckdb
 
 from straggler.core.tables import Table
-from straggler.drivers.sql_text import literal, quoted
+from straggler.drivers.sql_text import clock_macros, literal, quoted
 
 CATALOG = "warehouse"
 IDLE_CATALOG = "straggler_idle"
@@ -26,15 +26,6 @@ _CHANGES_CATALOG = re.compile(
     r"|drop|alter|attach|detach|import|database)\s|^rollback",
     re.IGNORECASE,
 )
-# Macros with these names shadow the built-in functions, and the keywords that stand for them.
-_CLOCK_FUNCTIONS = {
-    "now": "timestamptz",
-    "get_current_timestamp": "timestamptz",
-    "transaction_timestamp": "timestamptz",
-    "current_localtimestamp": "timestamp",
-    "current_date": "date",
-    "today": "date",
-}
 
 
 @dataclass(frozen=True)
@@ -139,14 +130,7 @@ class Database:
                 continue  # It failed the first time too, and that is part of the history.
 
     def set_clock(self, at: datetime) -> None:
-        self.change(
-            ";".join(
-                f"create or replace macro {quoted(catalog, 'main', name)}() as "
-                f"timestamp {literal(at)}::{kind}"
-                for catalog in self._catalogs
-                for name, kind in _CLOCK_FUNCTIONS.items()
-            )
-        )
+        self.change(";".join(clock_macros(at, catalog, "main") for catalog in self._catalogs))
 
     def read(self, relation: str) -> Table | None:
         """The relation's rows, or None if there is no such table. A view may raise."""

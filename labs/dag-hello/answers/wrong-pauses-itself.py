@@ -1,0 +1,25 @@
+# Caught by: after three failed days, the fourth still runs
+from datetime import UTC, datetime
+
+from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator
+from airflow.sdk import DAG
+
+with DAG(
+    "hello",
+    schedule="0 6 * * *",
+    start_date=datetime(2024, 3, 4, tzinfo=UTC),
+    catchup=True,
+    max_consecutive_failed_dag_runs=3,
+):
+    say_hello = SQLExecuteQueryOperator(
+        task_id="say_hello",
+        conn_id="warehouse",
+        sql="insert into greetings values ('{{ ds }}', 'hello')",
+    )
+    say_goodbye = SQLExecuteQueryOperator(
+        task_id="say_goodbye",
+        conn_id="warehouse",
+        sql="insert into greetings values ('{{ ds }}', 'goodbye')",
+    )
+
+    say_hello >> say_goodbye
