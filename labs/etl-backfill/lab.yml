@@ -8,7 +8,7 @@ outputs:
   model:
     columns: {id: varchar, version: integer, tick: integer, amount: "decimal(18,2)"}
     key: [id]
-source_order: tick
+source_order: [tick]
 generated: 60
 starter_fails: a backfill must not replace a newer version
 hints:

@@ -12,7 +12,7 @@ outputs:
     key: [id, tick]
   checkpoints:
     columns: {watermark: integer}
-source_order: tick
+source_order: [tick]
 generated: 100
 starter_fails: a kill during the first load leaves all of it or none
 hints:

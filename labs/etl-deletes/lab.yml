@@ -8,7 +8,7 @@ outputs:
   model:
     columns: {id: varchar, version: integer, amount: "decimal(18,2)", is_deleted: boolean}
     key: [id]
-source_order: version
+source_order: [version]
 generated: 60
 starter_fails: a delete leaves a tombstone
 hints:

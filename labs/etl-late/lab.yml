@@ -4,7 +4,7 @@ order: 10
 driver: function
 function: inspect_example
 parameters: [rows, watermark, lookback, upper]
-source_order: tick
+source_order: [tick]
 generated: 250
 starter_fails: each id comes with its version
 hints:

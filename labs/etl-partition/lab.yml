@@ -10,7 +10,7 @@ outputs:
     columns:
       {movement_id: varchar, business_date: date, portfolio: varchar, amount: "decimal(18,2)"}
     key: [movement_id, business_date]
-source_order: business_date
+source_order: [business_date]
 generated: 60
 starter_fails: a day that has become empty is cleared
 hints:

@@ -9,7 +9,7 @@ outputs:
   model:
     columns: {business_date: date, movement_count: integer, total: "decimal(18,2)"}
     key: [business_date]
-source_order: business_date
+source_order: [business_date]
 generated: 60
 starter_fails: a correction that changes the day updates both days
 hints:

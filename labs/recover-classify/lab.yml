@@ -16,7 +16,7 @@ outputs:
       seen_at: timestamp
       seen_in: varchar
     key: [id]
-source_order: seen_at
+source_order: [seen_at]
 generated: 60
 starter_fails: a publication counts, whatever the restored history says
 hints:

@@ -19,7 +19,7 @@ outputs:
       published: "decimal(18,2)"
       verdict: varchar
     key: [portfolio]
-source_order: changed_at
+source_order: [changed_at]
 generated: 60
 starter_fails: a movement after the cut-off does not count
 hints:

@@ -7,9 +7,6 @@ from itertools import zip_longest
 
 from cronsim import CronSim, CronSimError
 
-CALENDAR_DAYS = 28 * 365 + 7
-"""In 28 years every date falls on every weekday, so no later day can show anything new."""
-
 FIELDS = {
     "minute": "0 to 59",
     "hour": "0 to 23",

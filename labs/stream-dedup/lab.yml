@@ -11,6 +11,7 @@ outputs:
   emitted:
     columns: {payment_id: string, amount: "decimal(18,2)", sent_at: timestamp}
     key: [payment_id]
+source_order: [sent_at]
 generated: 4
 starter_fails: a payment leaves the state after thirty minutes
 hints:

@@ -11,6 +11,7 @@ inputs:
 outputs:
   emitted:
     columns: {impression_id: string, shown_at: timestamp, clicked_at: timestamp}
+source_order: [shown_at, clicked_at]
 generated: 4
 starter_fails: an impression without a click is emitted by the deadline
 hints:

@@ -23,6 +23,7 @@ outputs:
   largest_payments:
     columns: {window_start: timestamp, shop: string, largest: bigint}
     key: [window_start, shop]
+source_order: [paid_at]
 generated: 4
 starter_fails: "no_refunds: a filter on payments that were already counted"
 hints:

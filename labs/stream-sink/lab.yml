@@ -14,6 +14,7 @@ outputs:
   audit:
     columns: {batch_id: long, account: string, amount: long}
     key: [batch_id, account]
+source_order: [batch_id]
 generated: 30
 starter_fails: a batch that comes again after a restart changes nothing
 hints:

@@ -8,6 +8,7 @@ outputs:
   model:
     columns: {batch_id: bigint, window_start: timestamp, portfolio: varchar, total: "decimal(18,2)"}
     key: [window_start, portfolio]
+source_order: [batch_id]
 generated: 60
 starter_fails: a running total replaces the one before it
 hints:

@@ -11,6 +11,7 @@ outputs:
   emitted:
     columns: {window_start: timestamp, window_end: timestamp, shop: string, payments: bigint}
     key: [window_start, shop]
+source_order: [paid_at]
 generated: 4
 starter_fails: closed windows leave the state
 hints:

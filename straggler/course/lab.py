@@ -57,8 +57,8 @@ class LabSpec(BaseModel):
     ideas: list[Idea] = []
     """The first also stands for every case that none of them names."""
     stretch: str = ""
-    source_order: str = ""
-    """The column along which a page draws the deliveries."""
+    source_order: list[str] = []
+    """The column along which a page draws the deliveries, by each name that an input has for it."""
     points: Decimal = Field(default=Decimal(1), ge=0)
 
 

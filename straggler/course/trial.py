@@ -6,9 +6,10 @@ from itertools import chain
 
 from straggler.core.cases import Case
 from straggler.core.checks import judge_case
-from straggler.core.records import Record
+from straggler.core.records import Observation, Record
 from straggler.core.results import CaseResult, SourceOrder
 from straggler.core.steps import Run, Step, actions, given_to, tables_given
+from straggler.core.tables import Table
 from straggler.course.lab import Lab
 from straggler.course.oracle import Oracle
 from straggler.drivers.pool import Seat
@@ -90,20 +91,25 @@ class Trial:
                 steps=steps,
                 remarks=self._remarks(steps, record),
                 printed=record.printed,
-                observations=seen,
+                observations=[replace(each, tables=self._outputs_in(each)) for each in seen],
                 timeline=self.oracle.timeline(steps, seen) if self.oracle.timeline else None,
                 order=self._order(steps),
             )
         return Tried(result, record)
 
+    def _outputs_in(self, seen: Observation) -> dict[str, Table | None]:
+        """A driver may also observe tables that are meant for the oracle alone."""
+        return {name: table for name, table in seen.tables.items() if name in self.lab.spec.outputs}
+
     def _order(self, steps: Sequence[Step]) -> SourceOrder | None:
-        column, window = self.lab.spec.source_order, self.oracle.window
-        if not column:
+        columns, window = self.lab.spec.source_order, self.oracle.window
+        if not columns:
             return None
         rows = {
             (place, number): row[column]
             for place, step in enumerate(steps)
             for number, row in enumerate(chain(*tables_given(step).values()))
+            for column in columns
             if row.get(column) is not None
         }
         windows = {
@@ -111,7 +117,7 @@ class Trial:
             for place, step in actions(steps)
             if window and (bounds := window(steps[:place], given_to(step)))
         }
-        return SourceOrder(column, rows, windows)
+        return SourceOrder(" or ".join(columns), rows, windows)
 
     def _remarks(self, steps: Sequence[Step], record: Record) -> dict[int, str]:
         remarks = {}

@@ -9,11 +9,12 @@ from rich.text import Text
 
 from straggler.core.tables import Cells, Difference, Table
 from straggler.core.values import same
-from straggler.report.text import WIDTH, cell, fitting, grid
+from straggler.report.text import WIDTH, cell, fitting, grid, paragraph
 
 MOST_ROWS = 6
 LABEL_ROOM = 16
 _KINDS: dict[type, str] = {str: "text", float: "float", Decimal: "decimal", int: "integer"}
+_EXACT = {"decimal", "integer"}
 
 
 def difference_lines(
@@ -38,7 +39,25 @@ def difference_lines(
     for label, group in kinds.items():
         rows += [[Text(label, "red"), *map(cell, row)] for row in group[:MOST_ROWS]]
     hidden = sum(max(len(group) - MOST_ROWS, 0) for group in [difference.changed, *kinds.values()])
-    return grid(rows) + ([Text(f"  … and {hidden:,} more", "dim")] if hidden else [])
+    more = [Text(f"  … and {hidden:,} more", "dim")] if hidden else []
+    return grid(rows) + more + _type_lines(difference)
+
+
+def _type_lines(difference: Difference) -> list[Text]:
+    """A missing row and an unexpected one may look alike, and differ only in a type."""
+    lines = []
+    for place, column in enumerate(difference.columns):
+        wanted, found = (
+            {_kind(row[place]) for row in rows if row[place] is not None}
+            for rows in (difference.missing, difference.unexpected)
+        )
+        if len(wanted) == len(found) == 1 and wanted != found and not wanted | found <= _EXACT:
+            lines += paragraph(f"`{column}` should be {wanted.pop()}, and is {found.pop()}.")
+    return lines
+
+
+def _kind(value: Any) -> str:
+    return _KINDS.get(type(value), type(value).__name__)
 
 
 def narrowed(difference: Difference, telling: Sequence[str]) -> Difference:
@@ -86,4 +105,4 @@ def _told_apart(value: Any, rival: Any) -> str:
     """Name the type when that, and not the spelling, may be the difference."""
     if value is None or rival is None or type(value) is type(rival):
         return cell(value)
-    return f"{cell(value)} ({_KINDS.get(type(value), type(value).__name__)})"
+    return f"{cell(value)} ({_kind(value)})"

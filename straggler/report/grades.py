@@ -167,7 +167,8 @@ def _detail_lines(result: LabResult, case: CaseResult) -> list[Text]:
 
 
 def _title(case: CaseResult, table: str, named: bool) -> str:
-    return f"{table + ' ' if named else ''}after {action_name(case.steps)}"
+    when = f"after {action_name(case.steps)}" if case.timeline is None else "in the last step"
+    return f"{table} {when}" if named else when
 
 
 def _source_lines(result: LabResult, finding: Finding) -> list[Text]:

@@ -86,7 +86,8 @@ def _cards(section: Section) -> list[_Card]:
             card.given.append(_Grid(": ".join(alteration(step)), (), ()))
         elif isinstance(step, Run | Call):
             card.name = action_name(section.steps[: place + 1])
-            said = [clock, *settings_of(step), *section.remarks.get(place, "").splitlines()]
+            settings = settings_of(step) if section.timeline is None else []
+            said = [clock, *settings, *section.remarks.get(place, "").splitlines()]
             card.notes = [printable(each) for each in said if each]
             for seen in section.observations[len(cards) : len(cards) + 1]:
                 _fill(card, seen, section, is_last=len(cards) == runs - 1)

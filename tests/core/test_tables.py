@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from straggler.core.tables import Table, compare
 from straggler.core.values import same
+from straggler.report.differences import difference_lines
 
 
 @pytest.mark.parametrize(
@@ -69,3 +70,10 @@ def test_a_difference_turns_the_actual_rows_into_the_expected(expected, actual, 
 def test_a_column_that_is_there_twice_is_an_extra_one():
     difference = compare(Table(("id",), ((1,),)), Table(("id", "ID"), ((1, 2),)))
     assert difference.extra_columns == ("ID",)
+
+
+def test_rows_that_differ_only_in_a_type_are_told_apart():
+    difference = compare(
+        Table(("day",), ((date(2026, 3, 2),),)), Table(("day",), (("2026-03-02",),))
+    )
+    assert difference_lines("", difference)[-1].plain == "  `day` should be date, and is text."

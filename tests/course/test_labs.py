@@ -1,12 +1,19 @@
 """The bundled labs, each through `audit`."""
 
 import ast
+import shutil
+from pathlib import Path
 
 import pytest
+from markupsafe import escape
 
+from straggler.core.bundled import bundled
 from straggler.course.audit import audit
 from straggler.course.catalog import Catalog
+from straggler.course.grading import grade
 from straggler.drivers.pool import Pool
+from straggler.report.grades import result_lines, result_section
+from straggler.report.history_page import history_page
 
 LABS = Catalog().all()
 LEAST_GENERATED = {
@@ -32,11 +39,18 @@ def pool():
 
 
 @each_lab
-def test_the_audit_holds(lab, pool):
+def test_the_audit_holds_and_the_starters_failure_can_be_shown(lab, pool, home):
     assert [line for line in audit(lab, pool) if line.verdict != "pass"] == []
 
+    starter = Path(shutil.copy(lab.starter, home))
+    result = grade(lab, starter, pool, only=lab.spec.starter_fails)
+    told = "\n".join(line.plain for line in result_lines(result, "python verify.py"))
+    assert [line for line in told.splitlines() if len(line) > 80] == []
+    page = history_page(lab.id, [result_section(result)]).decode()
+    assert escape(lab.spec.starter_fails) in page
 
-@each_lab
+
+@pytest.mark.parametrize("lab", LABS, ids=lambda lab: lab.id)
 def test_a_lab_is_complete(lab):
     assert len(list(lab.folder.glob("answers/wrong-*"))) >= 5
     assert len(list(lab.folder.glob("answers/right-*"))) >= 2
@@ -48,9 +62,13 @@ def test_a_lab_is_complete(lab):
     assert lab.spec.generated >= least
 
 
-@pytest.mark.parametrize("lab", LABS, ids=lambda lab: lab.id)
-def test_an_oracle_imports_only_core_and_search(lab):
-    nodes = list(ast.walk(ast.parse((lab.folder / "oracle.py").read_bytes())))
+@pytest.mark.parametrize(
+    "path",
+    [*(lab.oracle for lab in LABS), *sorted(bundled("labs").glob("rules/*.py"))],
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
+)
+def test_an_oracle_imports_only_core_and_search(path):
+    nodes = list(ast.walk(ast.parse(path.read_bytes())))
     modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     modules += [
         alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names
