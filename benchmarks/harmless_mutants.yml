@@ -88,3 +88,51 @@ stream-restart:
     Every other change sorts before `throttle`.
   "change == 'add_feed' -> change <= 'add_feed', in if change == \"add_feed\":":
     Every other change sorts after `add_feed`.
+
+dag-load:
+  "2024 -> 2023, in with DAG(\"daily_load\", schedule=\"@daily\", start_date=datetime(2024, 1, 1, tzinfo=UTC)):":
+    The start date may be earlier than 1 January 2024.
+
+dag-fan-in:
+  "2024 -> 2023, in start_date=datetime(2024, 1, 1, tzinfo=UTC),":
+    The start date may be earlier than 1 January 2024.
+
+dag-idempotent:
+  "2024 -> 2023, in start_date=datetime(2024, 1, 1, tzinfo=UTC),":
+    The start date may be earlier than 1 January 2024.
+
+dag-signal:
+  "= -> >=, in select count(*) > 0, count(amount) = count(*)":
+    A count of amounts is never above the count of rows.
+  "2024 -> 2023, in \"start_date\": datetime(2024, 1, 1, tzinfo=UTC),":
+    The start date may be earlier than 1 January 2024.
+  "5 -> 6, in poke_interval=5 * 60,":
+    The sensor still looks at least every half hour.
+  "5 -> 4, in poke_interval=5 * 60,":
+    The sensor still looks at least every half hour.
+  "60 -> 61, in poke_interval=5 * 60,":
+    The sensor still looks at least every half hour.
+  "60 -> 59, in poke_interval=5 * 60,":
+    The sensor still looks at least every half hour.
+  "60 -> 61, in timeout=2 * 60 * 60,":
+    The timeout is still from one hour to three.
+  "60 -> 59, in timeout=2 * 60 * 60,":
+    The timeout is still from one hour to three.
+  "2 -> 3, in timeout=2 * 60 * 60,":
+    The timeout is still from one hour to three.
+  "2 -> 1, in timeout=2 * 60 * 60,":
+    The timeout is still from one hour to three.
+  "60 -> 61, in timeout=2 * 60 * 60, (2)":
+    The timeout is still from one hour to three.
+  "60 -> 59, in timeout=2 * 60 * 60, (2)":
+    The timeout is still from one hour to three.
+
+dag-cleanup:
+  "18 -> 19, in create or replace table work_{{ ds_nodash }} (portfolio varchar, amount decimal(18, 2));":
+    The work table still holds every amount below a billion exactly.
+  "2 -> 3, in create or replace table work_{{ ds_nodash }} (portfolio varchar, amount decimal(18, 2));":
+    The work table still holds every amount below a billion exactly.
+  "= -> >=, in select count(*) > 0, count(amount) = count(*) from work_{{ ds_nodash }}":
+    A count of amounts is never above the count of rows.
+  "2024 -> 2023, in start_date=datetime(2024, 1, 1, tzinfo=UTC),":
+    The start date may be earlier than 1 January 2024.
