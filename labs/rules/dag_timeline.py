@@ -26,7 +26,7 @@ def timeline(steps: Sequence[Step], observations: Sequence[Observation]) -> Tabl
             case SetClock():
                 rows.append(("clock", f"{step.at:%Y-%m-%d %H:%M} UTC"))
             case Run():
-                lines = list(_asked(step.vars))
+                lines = list(_asked(step.vars, again=_is_rerun(step.vars, steps[:place])))
                 for seen in observations[runs : runs + 1]:
                     lines += _outcome(step.vars, seen, in_full=place == len(steps) - 1)
                 runs += 1
@@ -50,7 +50,16 @@ def _few(lines: Sequence[str]) -> str:
     return " | ".join([*lines[:MOST_ROWS], *["…"] * (len(lines) > MOST_ROWS)]) or "no rows"
 
 
-def _asked(given: Row) -> Iterator[str]:
+def _is_rerun(given: Row, before: Sequence[Step]) -> bool:
+    earlier = [
+        (step.vars.get("dag"), step.vars.get("date")) for step in before if isinstance(step, Run)
+    ]
+    return "date" in given and (given.get("dag"), given["date"]) in earlier
+
+
+def _asked(given: Row, again: bool) -> Iterator[str]:
+    if again and "clear" not in given:
+        yield "that day's whole run is cleared"
     if only_parses(given):
         yield "the file is parsed, and no task is run"
     if "fail" in given:

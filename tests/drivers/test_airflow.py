@@ -5,6 +5,7 @@ from datetime import date, datetime
 from pathlib import Path
 from textwrap import dedent, indent
 
+import duckdb
 import psutil
 import pytest
 
@@ -169,8 +170,21 @@ def test_a_missing_arrow_is_suggested_only_if_another_order_helps(perform, wante
     assert ("after `make`" in problem.message) == blamed
 
 
+def test_only_the_first_attempts_warehouse_is_kept(tmp_path):
+    source = HEAD.format(options="") + "    for name in 'ab': task(note, task_id=name)(name)"
+    settings = {"dags": {"main": []}}
+    spec = DagSpec(source, "", [], {}, {"notes": {"text": "varchar"}}, settings, "")
+    with Pool(1, trusted=True) as pool:
+        step = Run({"date": DAY, "every_order": True})
+        record = pool.seats[0].worker(spec).perform([step], keep=tmp_path)
+    (kept,) = tmp_path.rglob("*.duckdb")
+    with duckdb.connect(kept) as warehouse:
+        assert [text for (text,) in warehouse.sql("from notes").fetchall()] == notes(record, 0)
+    assert notes(record, 0) != notes(record, 1)
+
+
 def test_a_task_function_that_is_never_called_is_explained(perform):
-    record = perform("task(print, task_id='a') >> task(print, task_id='b')()")
+    record = perform("task(note, task_id='a') >> task(note, task_id='b')('')")
     assert "when it is called" in record.cut_short.message
 
 

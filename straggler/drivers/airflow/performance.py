@@ -1,5 +1,6 @@
 """Performs one case's steps. docs/airflow-labs.md lists a run's vars, and what is recorded."""
 
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -77,7 +78,7 @@ class _Performance:
                 self._registered = True
         upcoming = islice(scheduled(dag), given.get("upcoming", 0))
         fires = [datetime.fromtimestamp(each.run_after.timestamp(), UTC) for each in upcoming]
-        attempts = with_order_blamed(list(self._attempts(dag, given)))
+        attempts = with_order_blamed(list(self._attempts(dag, given))[::-1])
         return Observation(
             problem=attempts[0]["problem"],
             tables=attempts[0]["tables"],
@@ -92,7 +93,7 @@ class _Performance:
         )
 
     def _attempts(self, dag: Any, given: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-        """Each way of doing the step, every one from the state before it."""
+        """Each way of doing the step, from the state before it. The first comes last, and stays."""
         orders = telling_orders(ancestors_of(dag))[: None if given.get("every_order") else 1]
         clear = given.get("clear")
         cleared: list[str | None] = [
@@ -107,12 +108,13 @@ class _Performance:
         self.storage.prepare(began := self._clock.now())
         copy_folder(self.storage.folder, self._saved)
         with closing(self._home.snapshot()) as metadata:
-            for number, way in enumerate(ways):
+            for number, way in enumerate(reversed(ways)):
                 if number:
                     copy_folder(self._saved, self.storage.folder)
                     self._home.restore(metadata)
                     self._clock.set(began)
                 yield self._attempt(dag, runs, given, *way)
+        shutil.rmtree(self._saved, ignore_errors=True)
 
     def _wanted_runs(self, dag: Any, given: Mapping[str, Any]) -> list[Any]:
         if "date" in given:
