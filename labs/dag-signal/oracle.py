@@ -82,7 +82,8 @@ def _follow(steps: Sequence[Step]) -> Iterator[tuple[Expectation, list[Row], set
         if given["dag"] == REPORTER and not failed:
             total = sum(row["amount"] for row in positions if row["business_date"] == day)
             reports = with_day_replaced(reports, day, [{"total": total}])
-        tables = {"reports": reports, "signals": [{"path": path} for path in sorted(signals)]}
+        listed: list[Row] = [{"path": path} for path in sorted(signals)]
+        tables = {"reports": reports, "signals": listed}
         known = {} if doubted or failed else {"positions": positions}
         yield Holds(tables | known, may_fail=failed), positions, doubted
 
