@@ -136,7 +136,8 @@ class Database:
         """The relation's rows, or None if there is no such table. A view may raise."""
         session = self.session(OWN_SESSION)
         try:
-            rows = session.execute(f"from {relation} limit {MOST_ROWS_READ}").fetchall()
+            # The result is streamed. Planning a `limit` would take longer than the whole query.
+            rows = session.execute(f"from {relation}").fetchmany(MOST_ROWS_READ)
         except duckdb.CatalogException:
             return None
         return Table(tuple(column[0] for column in session.description), tuple(rows))
