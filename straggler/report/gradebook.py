@@ -106,8 +106,9 @@ def gradescope_json(marks: Sequence[Mark]) -> bytes:
             test |= {"score": _number(mark.points), "status": "passed" if passed else "failed"}
         tests.append(test)
     points = total(marks)
-    unscored = {"output": "A lab could not be checked, so there is no score. Tell your teacher."}
-    top: dict[str, Any] = unscored if points is None else {"score": _number(points)}
+    top: dict[str, Any] = {"score": _number(points)}
+    if points is None:
+        top = {"output": "A lab could not be checked, so there is no score. Tell your teacher."}
     return json.dumps({**top, "tests": tests}, indent=2).encode()
 
 
