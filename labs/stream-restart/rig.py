@@ -1,11 +1,14 @@
 """The job that wrote the checkpoint, as the lesson shows it."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from pyspark.sql import functions as F
 
 SCHEMA = "shop string, method string, amount bigint, paid_at timestamp"
 
 
-def deployed(spark, folders):
+def deployed(spark: Any, folders: Mapping[str, str]) -> Any:
     payments = spark.readStream.schema(SCHEMA).json(folders["payments"])
     totals = (
         payments.withWatermark("paid_at", "5 minutes")

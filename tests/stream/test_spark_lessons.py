@@ -39,7 +39,8 @@ def test_a_lesson_quotes_what_lateness_prints(lab, straggler):
 def test_the_restart_lesson_shows_the_job_that_is_deployed():
     folder = LABS / "stream-restart"
     rig = (folder / "rig.py").read_text(encoding="utf-8")
-    assert rig[rig.index("SCHEMA") :] in (folder / "lesson.md").read_text(encoding="utf-8")
+    untyped = re.sub(r"def deployed.*", "def deployed(spark, folders):", rig)
+    assert untyped[untyped.index("SCHEMA") :] in (folder / "lesson.md").read_text(encoding="utf-8")
 
 
 def delays_that_emit_the_declared_rows(name, operator, delays):
