@@ -1,6 +1,5 @@
 """Makes a workspace outside the checkout: `init`."""
 
-import re
 import shutil
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
@@ -71,26 +70,13 @@ def _handout(lab: Lab) -> Iterator[tuple[str, bytes]]:
     names = ["lab.yml", "lesson.md", "cases.yml", "rig.py", "outside.py", lab.starter.name]
     paths = [lab.folder / name for name in names]
     if judges_by_oracle(lab):
-        paths += [lab.oracle, *_rules_used(lab.oracle, lab)]
+        paths += lab.oracle_files()
     for path in paths:
         if path.is_file():
             yield (
                 f"{HANDED_OUT}/{path.relative_to(lab.folder.parent).as_posix()}",
                 path.read_bytes(),
             )
-
-
-def _rules_used(oracle: Path, lab: Lab) -> list[Path]:
-    """Only those that it may import, since the others may give away another lab."""
-    used: list[Path] = []
-    unread = [oracle]
-    while unread:
-        text = unread.pop().read_text(encoding="utf-8")
-        for path in sorted(lab.folder.parent.glob("rules/*.py")):
-            if path not in used and re.search(rf"\brules\b.*\b{re.escape(path.stem)}\b", text):
-                used.append(path)
-                unread.append(path)
-    return used
 
 
 def _copy_whole(source: Path, copy: Path, workspace: Workspace) -> None:

@@ -1,5 +1,6 @@
 """One lab: its folder, and what its `lab.yml` says."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -12,6 +13,7 @@ from straggler.core.documents import read_document
 from straggler.core.errors import BadInput
 
 LANGUAGES = {".py": "Python", ".sql": "SQL", ".yml": "YAML", ".yaml": "YAML"}
+_IMPORTS_RULES = re.compile(r"(?m)^\s*(?:from|import) rules\b(?:[^(\n]*\([^)]*|.*)")
 
 
 class OutputSpec(BaseModel):
@@ -97,6 +99,16 @@ class Lab:
     @property
     def lesson(self) -> Path:
         return self.folder / "lesson.md"
+
+    def oracle_files(self) -> list[Path]:
+        """The oracle, if there is one, and the modules of `rules` beside it that it may import."""
+        files = [self.oracle] * self.oracle.exists()
+        rules = sorted(self.folder.parent.glob("rules/*.py"))
+        for file in files:
+            imports = " ".join(_IMPORTS_RULES.findall(file.read_text(encoding="utf-8")))
+            named = re.findall(r"\w+", imports)
+            files += [path for path in rules if path.stem in named and path not in files]
+        return files
 
     def lesson_text(self, program: str) -> str:
         return as_typed(self.lesson.read_text(encoding="utf-8"), program)

@@ -21,7 +21,7 @@ from straggler.course.workspace import Workspace
 from straggler.drivers.protocol import CutShort
 
 Status = Literal["new", "started", "passed"]
-_JUDGING_FILES = ("cases.yml", "oracle.py", "rig.py", "outside.py")
+_JUDGING_FILES = ("cases.yml", "rig.py", "outside.py")
 
 
 class Stumble(BaseModel):
@@ -100,7 +100,7 @@ def _ideas_failed(lab: Lab, result: LabResult) -> dict[str, str]:
 
 
 def _fingerprint(lab: Lab, source: str) -> str:
-    paths = [lab.folder / name for name in _JUDGING_FILES]
+    paths = [lab.folder / name for name in _JUDGING_FILES] + lab.oracle_files()
     cases = [path.read_text(encoding="utf-8") for path in paths if path.exists()]
     return hashlib.sha256("\0".join([source, *cases]).encode()).hexdigest()
 

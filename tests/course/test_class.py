@@ -194,3 +194,17 @@ def test_a_copy_of_a_bundled_lab_finds_the_rules_that_it_imports(home):
     shutil.copytree(bundled("labs") / "cron-utc", home / "mine" / "my-cron")
     command = [*TINY_PROGRAM, "audit", "--labs", "mine"]
     assert subprocess.run(command, capture_output=True).returncode == 0
+
+
+def test_an_oracle_that_judges_is_handed_out_with_just_the_rules_that_it_uses(straggler, own_labs):
+    modules = {
+        "week_judge": "from rules import (\n    week_words,\n)\njudge = lambda steps, seen: None\n",
+        "week_words": "",
+        "week_secret": "",
+    }
+    hand_in({str(own_labs / "rules" / f"{name}.py"): text for name, text in modules.items()})
+    with (own_labs / "week-1" / "oracle.py").open("a") as oracle:
+        oracle.write("from rules.week_judge import judge\n")
+    assert "Students can read oracle.py" in straggler("init", "handout", "--labs", own_labs).out
+    given = sorted(path.stem for path in Path("handout/labs/rules").iterdir())
+    assert given == ["week_judge", "week_words"]
