@@ -56,7 +56,8 @@ def test_a_new_user_gets_a_warehouse_and_a_page(first_refresh):
 def test_freshness_of_the_sample(straggler, built, monkeypatch, as_of, code, status, newest):
     monkeypatch.setenv("DBT_TARGET", "someone-elses")
     monkeypatch.setenv("TZ", "Asia/Kolkata")
-    page = built.page.read_bytes()
+    # A page that is drawn again within the minute may be the same, byte for byte.
+    built.page.write_bytes(page := b"the last good page")
     done = straggler("refresh", "dashboard", "freshness", "--as-of", as_of, "--json")
     [source] = done.json["stages"][0]["sources"]
     assert (done.code, source["status"], source["newest"]) == (code, status, newest)
