@@ -63,7 +63,8 @@ def history_page(title: str, sections: Sequence[Section]) -> bytes:
         {
             "section": each,
             "mark": MARKS[each.verdict][0],
-            "chart": chart_of(each.steps, each.order),
+            # Beside a lab's own timeline, the mere order of delivery would add nothing.
+            "chart": chart_of(each.steps, each.order) if each.order or not each.timeline else None,
             "cards": _cards(each),
         }
         for each in sections
