@@ -7,6 +7,9 @@ from pathlib import Path
 import straggler
 from straggler.core.extras import java_home
 
+# Taken before any oracle is loaded, which adds a teacher's private folder to the path.
+_SEARCHED = [entry for entry in sys.path[not sys.flags.safe_path :] if entry]
+
 
 def environment(home: Path, inherit: bool) -> dict[str, str]:
     """Without `inherit`, no setting of the user's can change a verdict or reach an answer."""
@@ -22,8 +25,7 @@ def environment(home: Path, inherit: bool) -> dict[str, str]:
 
 def import_path() -> list[str]:
     """Where this process finds its packages, since a bare environment may not say."""
-    ours = str(Path(straggler.__file__).parent.parent)
-    return [ours, *(entry for entry in sys.path[not sys.flags.safe_path :] if entry)]
+    return [str(Path(straggler.__file__).parent.parent), *_SEARCHED]
 
 
 def _bare(home: Path) -> dict[str, str]:

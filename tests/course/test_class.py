@@ -208,3 +208,8 @@ def test_an_oracle_that_judges_is_handed_out_with_just_the_rules_that_it_uses(st
     assert "Students can read oracle.py" in straggler("init", "handout", "--labs", own_labs).out
     given = sorted(path.stem for path in Path("handout/labs/rules").iterdir())
     assert given == ["week_judge", "week_words"]
+
+
+def test_an_answer_is_not_told_where_the_teachers_labs_are(grade, own_labs):
+    spy = f"import sys\nassert {str(own_labs)!r} not in sys.path\n"
+    assert grade({"a/week-1.py": spy + RIGHT}, "--labs", own_labs).code == 0
