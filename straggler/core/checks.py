@@ -37,7 +37,7 @@ def judge_case(
         seen = record.observations[number]
         found = _judge_observation(expectation, seen, outputs)
         if not found and judge:
-            said = judge(case.steps[: place + 1], record.observations[: number + 1])
+            said = judge(case.steps[: place + 1], record.observations[: number + 1]) or None
             found = Finding(Verdict.FAIL, said) if isinstance(said, str) else said
         if found:
             return replace(found, place=place)

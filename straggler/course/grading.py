@@ -89,12 +89,6 @@ class Grader:
         return LabResult(lab.id, path, source, self.seed, cases)
 
 
-def grade(
-    lab: Lab, path: Path, seats: Pool | Seat, *, seed: int = DEFAULT_SEED, only: str | None = None
-) -> LabResult:
-    return Grader(lab, seed).grade(path, seats, only=only)
-
-
 def grade_many(
     answers: Sequence[tuple[Grader, Path]], pool: Pool, progress: Progress
 ) -> list[LabResult]:

@@ -10,7 +10,7 @@ from markupsafe import escape
 from straggler.core.bundled import bundled
 from straggler.course.audit import audit
 from straggler.course.catalog import Catalog
-from straggler.course.grading import grade
+from straggler.course.grading import Grader
 from straggler.drivers.pool import Pool
 from straggler.report.grades import result_lines, result_section
 from straggler.report.history_page import history_page
@@ -43,7 +43,7 @@ def test_the_audit_holds_and_the_starters_failure_can_be_shown(lab, pool, home):
     assert [line for line in audit(lab, pool) if line.verdict != "pass"] == []
 
     starter = Path(shutil.copy(lab.starter, home))
-    result = grade(lab, starter, pool, only=lab.spec.starter_fails)
+    result = Grader(lab).grade(starter, pool, only=lab.spec.starter_fails)
     told = "\n".join(line.plain for line in result_lines(result, "python verify.py"))
     assert [line for line in told.splitlines() if len(line) > 80] == []
     page = history_page(lab.id, [result_section(result)]).decode()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from straggler.course.grading import grade
+from straggler.course.grading import Grader
 from straggler.course.lab import Lab
 from straggler.drivers.document.reading import read
 from straggler.drivers.protocol import CutShort
@@ -92,7 +92,7 @@ def test_aliases_cannot_pass_the_limits(source, said):
 def test_cron_utc_is_graded_by_its_times(pool, tmp_path, daily, verdict, said):
     answer = tmp_path / "answer.yml"
     answer.write_text(CRON_LAB.solution.read_text().replace('"30 0 * * *"', daily))
-    result = grade(CRON_LAB, answer, pool)
+    result = Grader(CRON_LAB).grade(answer, pool)
     assert result.verdict == verdict
     if found := next((case.finding for case in result.cases if case.finding), None):
         assert said in found.summary
